@@ -1,0 +1,45 @@
+#include "kadapt/parts/kernel.hpp"
+
+#include <array>
+
+#include "kadapt/core/matrix.hpp"
+#include "kadapt/simd/matrices.hpp"
+#include "kadapt/simd/vectors.hpp"
+
+namespace kadapt {
+
+void Kernel::describe(Fields& field) {
+  field("kernel", profile,
+        {"gaussian|rbf", "laplacian", "matern32", "matern52", "linear", "poly", "sigmoid"},
+        "Similarity of two inputs");
+  field("sigma", sigma, between(1e-150, 1e150), "Kernel width", follows::kTrialWidth);
+  field("degree", degree, between(1, 32), "Power of the poly kernel");
+  field("offset", offset, {}, "Constant inside the poly and sigmoid kernels");
+  if (radial()) field.untunable();
+}
+
+template <Real R>
+R Kernel::operator()(Input<R> a, Input<R> b) const {
+  std::array<R, padded<R>(1)> value{};
+  value[0] = radial() ? simd::squared_distance<R>(a, b) : simd::dot<R>(a, b);
+  simd::apply_profile<R>(shape(), {value.data(), 1, 1});
+  return value[0];
+}
+
+template <Real R>
+void Kernel::tabulate(Grid<R> table, Rows<R> rows, Rows<R> columns,
+                      NearestTracker<R> nearest) const {
+  const bool tracking = nearest.distance != nullptr;
+  if (tracking || radial()) simd::squared_distances<R>(table, rows, columns);
+  if (tracking) simd::track_nearest<R>(table, nearest.first, nearest.distance, nearest.centre);
+  if (!radial()) simd::multiply<R>(table, rows, columns);
+  simd::apply_profile<R>(shape(), table);
+}
+
+template float Kernel::operator()(Input<float>, Input<float>) const;
+template double Kernel::operator()(Input<double>, Input<double>) const;
+template void Kernel::tabulate(Grid<float>, Rows<float>, Rows<float>, NearestTracker<float>) const;
+template void Kernel::tabulate(Grid<double>, Rows<double>, Rows<double>,
+                               NearestTracker<double>) const;
+
+}  // namespace kadapt

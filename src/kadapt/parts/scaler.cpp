@@ -1,0 +1,91 @@
+#include "kadapt/parts/scaler.hpp"
+
+#include "kadapt/simd/vectors.hpp"
+
+namespace kadapt {
+
+template <Scalar T>
+Level<T> measure_level(Rows<T> column, bool centre) {
+  const auto count = double(std::max<Index>(column.count, 1));
+  Wide<T> mean{};
+  const Wide<T> origin = column.count > 0 ? column[0][0] : T{};  // a constant's mean is then exact
+  for (Index i = 0; i < column.count; ++i) mean += Wide<T>(column[i][0]) - origin;
+  mean = origin + mean / count;
+  double variance = 0;
+  for (Index i = 0; i < column.count; ++i) variance += squared(Wide<T>(column[i][0]) - mean);
+  variance /= count;
+  // A complex signal is usually symmetric about 0, and moving it by a chance mean would hide that.
+  if (!centre || (Complex<T> && squared(mean) < variance / 4)) {
+    variance += squared(mean);
+    mean = {};
+  }
+  if (variance == 0) variance = squared(mean);
+  return {mean, variance > 0 ? std::sqrt(variance) : 1};
+}
+
+template <Scalar T>
+Scaler<T>::Scaler(Index dim, Scaling scaling) : scaling_(scaling), offsets_(dim), gains_(dim, 1) {}
+
+template <Scalar T>
+void Scaler<T>::fit(Rows<T> x, Input<T> y) {
+  if (!active()) return;
+  const bool centre = scaling_ != Scaling::gain;
+  for (Index j = 0; j < (centre ? x.dim : 1); ++j) {
+    const Level<T> level = measure_level(x.columns(j, 1), centre);
+    offsets_[j] = T(level.offset);
+    gains_[j] = R(1 / level.scale);
+  }
+  if (!centre) std::ranges::fill(gains_, gains_[0]);
+  const Level<T> level = measure_level(as_column(y), centre);
+  target_offset_ = T(level.offset);
+  target_scale_ = R(level.scale);
+}
+
+template <Scalar T>
+Rows<T> Scaler<T>::scale_inputs(Rows<T> x, Matrix<T>& scratch) const {
+  if (!active() || x.count == 0) return {x.data, x.count, dim(), x.stride};
+  if (scaling_ == Scaling::gain && x.sliding()) {
+    scratch.resize(1, x.count - 1 + x.dim);
+    std::copy_n(x[x.count - 1].data(), scratch.dim(), scratch[0].data());
+    simd::scale<T>(scratch[0], gains_[0]);
+    return {&scratch[0][x.count - 1], x.count, x.dim, -1};
+  }
+  scratch.resize(x.count, dim());
+  for (Index i = 0; i < x.count; ++i) {
+    const T* from = x[i].data();
+    T* to = scratch[i].data();
+    for (Index j = 0; j < x.dim; ++j) to[j] = (from[j] - offsets_[j]) * gains_[j];
+    if (scaling_ == Scaling::affine) to[x.dim] = 1;
+  }
+  return scratch.grid();
+}
+
+template <Scalar T>
+Input<T> Scaler<T>::scale_targets(Input<T> y, Vector<T>& scratch) const {
+  if (!active()) return y;
+  scratch.resize(y.size());
+  const R gain = 1 / target_scale_;
+  for (std::size_t i = 0; i < y.size(); ++i) scratch[i] = (y[i] - target_offset_) * gain;
+  return scratch;
+}
+
+template <Scalar T>
+void Scaler<T>::restore(Output<T> prediction, Output<double> variance) const {
+  if (!active()) return;
+  for (T& value : prediction) value = value * target_scale_ + target_offset_;
+  for (double& value : variance) value *= squared(double(target_scale_));
+}
+
+template <Scalar T>
+void Scaler<T>::state(Archive& archive) {
+  if (!active()) return;
+  archive("offsets", offsets_);
+  archive("gains", gains_);
+  archive("target offset", target_offset_);
+  archive("target scale", target_scale_);
+}
+
+KADAPT_INSTANTIATE_SCALAR(measure_level);
+KADAPT_INSTANTIATE(Scaler);
+
+}  // namespace kadapt
