@@ -1,0 +1,36 @@
+#include "cli/destinations.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "kadapt/io/atomic_file.hpp"
+
+namespace kadapt::cli {
+
+void check_destinations(const Options& options) {
+  const OutputOptions& output = options.output;
+  std::vector<std::pair<std::string, std::string>> taken;
+  for (const std::string& path : options.data.paths) {
+    for (const std::string& file : files_behind(path)) taken.emplace_back("the data", file);
+  }
+  const auto claim = [&](const std::string& flag, const std::string& path) {
+    if (path.empty()) return;
+    if (path == "-") {
+      if (flag == "--out") return;
+      throw UsageError(flag + " needs the name of a file");
+    }
+    for (const auto& [use, other] : taken) {
+      if (same_file(path, other))
+        throw UsageError(fmt::format("{} {} would overwrite {}", flag, path, use));
+    }
+    if (!std::filesystem::is_fifo(path)) const AtomicFile trial(path);
+    taken.emplace_back("the file of " + flag, path);
+  };
+  claim("--save", output.save);  // which may well be the model that was loaded
+  if (!options.load.empty()) taken.emplace_back("the model", options.load);
+  claim("--out", output.out);
+  claim("--report", output.report);
+}
+
+}  // namespace kadapt::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "kadapt/core/types.hpp"
+
+namespace kadapt {
+
+/// Writes rows of numbers. Nothing replaces an existing file until `commit`.
+class TableWriter {
+ public:
+  TableWriter() = default;
+  TableWriter(const TableWriter&) = delete;
+  TableWriter& operator=(const TableWriter&) = delete;
+  virtual ~TableWriter() = default;
+
+  /// On a pipe, the rows have left by the time that this returns.
+  virtual void write(Rows<double> rows) = 0;
+  virtual void commit() = 0;
+};
+
+/// CSV with a header, in the fewest digits that read back exactly: as floats if `single`.
+std::unique_ptr<TableWriter> create_csv(const std::string& path,
+                                        const std::vector<std::string>& names, bool single = false);
+
+}  // namespace kadapt

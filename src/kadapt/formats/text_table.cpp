@@ -1,0 +1,170 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+#include <exception>
+#include <functional>
+#include <utility>
+
+#include "kadapt/core/errors.hpp"
+#include "kadapt/core/limits.hpp"
+#include "kadapt/formats/cells.hpp"
+#include "kadapt/formats/dialect.hpp"
+#include "kadapt/formats/records.hpp"
+
+namespace kadapt {
+namespace {
+
+class TextTable final : public Table {
+ public:
+  TextTable(const std::string& path, const TextOptions& options)
+      : reader_(path), dialect_(find_dialect(reader_, options)), splitter_(dialect_.delimiter) {
+    layout_.named = !dialect_.header.empty();
+    layout_.live = !reader_.file().size();
+    for (Index j = 0; const auto& [column, complex] : dialect_.fields) {
+      for (Index part = 0; part < (complex ? 2 : 1); ++part) {
+        layout_.columns.push_back({column.name + (!complex    ? ""
+                                                  : part == 0 ? "_re"
+                                                              : "_im"),
+                                   column.kind});
+        sources_.push_back(2 * j + part);
+      }
+      ++j;
+    }
+    values_.resize(2 * dialect_.fields.size());
+    while (reader_.line() + 1 < dialect_.first_data_line) reader_.next(true);
+  }
+
+  Index read(Input<Index> wanted, Grid<double> rows) override {
+    if (failure_) std::rethrow_exception(failure_);
+    needed_.assign(dialect_.fields.size(), 0);
+    for (const Index column : wanted) needed_[sources_[column] / 2] = 1;
+    lines_.clear();
+    try {
+      while (std::ssize(lines_) < rows.count && next_row(lines_.empty())) {
+        const Output<double> row = rows[std::ssize(lines_)];
+        for (std::size_t j = 0; j < wanted.size(); ++j) row[j] = values_[sources_[wanted[j]]];
+        lines_.push_back(line_);
+      }
+    } catch (const DataError&) {
+      if (lines_.empty()) throw;
+      failure_ = std::current_exception();  // the good rows before it are answered first
+    }
+    return std::ssize(lines_);
+  }
+
+  std::string place(Index row) const override { return at_line(lines_[row]); }
+  std::optional<double> progress() const override { return reader_.progress(); }
+
+ private:
+  bool next_row(bool wait) {
+    while (const auto line = reader_.next(wait)) {
+      if (!splitter_.pending()) {
+        line_ = reader_.line();
+        if (parse_plain(*line)) return true;
+      }
+      if (splitter_.feed(*line) && splitter_.cells() != dialect_.header) {  // joined logs repeat it
+        parse_cells(splitter_.cells());
+        return true;
+      }
+      if (splitter_.pending_bytes() > limits::kLineBytes) break;
+    }
+    if (splitter_.pending() && (wait || splitter_.pending_bytes() > limits::kLineBytes)) {
+      throw DataError(at_line(line_) + ": a quote is never closed");
+    }
+    return false;
+  }
+
+  /// The usual line: bare numbers between delimiters. Returns false for anything else.
+  bool parse_plain(std::string_view line) {
+    const char delimiter = dialect_.delimiter;
+    if (dialect_.decimal != '.' && line.find('.') != std::string_view::npos) return false;
+    if (dialect_.decimal == ',' && delimiter != ',') {
+      pointed_ = line;
+      std::ranges::replace(pointed_, ',', '.');
+      line = pointed_;
+    }
+    const char* at = line.data();
+    const char* const end = at + line.size();
+    const auto skip_spaces = [&] {
+      while (at != end && *at == ' ') ++at;
+    };
+    for (std::size_t j = 0; j < needed_.size(); ++j) {
+      if (j > 0 && (at == end || *at++ != delimiter)) return false;
+      skip_spaces();
+      if (needed_[j] != 0) {
+        const auto [stop, error] = std::from_chars(at, end, values_[2 * j]);
+        if (error != std::errc{}) return false;
+        values_[2 * j + 1] = 0;
+        at = stop;
+      } else {
+        if (at != end && std::strchr("\"#%/", *at) != nullptr) return false;
+        at = std::find(at, end, delimiter);
+      }
+    }
+    skip_spaces();
+    return at == end;
+  }
+
+  void parse_cells(const std::vector<std::string>& texts) {
+    const std::size_t width = needed_.size();
+    const auto last_needed =
+        std::size_t(needed_.rend() - std::find(needed_.rbegin(), needed_.rend(), 1));
+    const bool too_long =
+        texts.size() > width &&
+        !std::all_of(texts.begin() + Index(width), texts.end(), std::mem_fn(&std::string::empty));
+    if (too_long || texts.size() < last_needed) {
+      throw DataError(
+          fmt::format("{}: expected {} cells, found {}", at_line(line_), width, texts.size()));
+    }
+    for (std::size_t j = 0; j < width; ++j) {
+      if (needed_[j] == 0) continue;
+      const Cell cell = parse_cell(texts[j], dialect_.decimal);
+      if (const char* problem = problem_with(cell, dialect_.fields[j].complex)) {
+        throw DataError(fmt::format("{}, column {} ({}): '{:.40}' {}", at_line(line_), j + 1,
+                                    dialect_.fields[j].column.name, texts[j], problem));
+      }
+      if (dialect_.decimal == 0) dialect_.decimal = cell.decimal;
+      values_[2 * j] = cell.value.real();
+      values_[2 * j + 1] = cell.value.imag();
+    }
+  }
+
+  const char* problem_with(const Cell& cell, bool complex) const {
+    if (cell.kind == Cell::Kind::missing) return nullptr;
+    if (!cell.numeric()) return "is not a number";
+    if (cell.kind == Cell::Kind::ambiguous) {
+      return "could have a decimal comma or a thousands separator; give --decimal , or --decimal .";
+    }
+    if (cell.decimal != 0 && dialect_.decimal != 0 && cell.decimal != dialect_.decimal) {
+      return "has a different decimal mark from the other rows";
+    }
+    if (cell.value.imag() != 0 && !complex) return "is complex, but the column starts out real";
+    return nullptr;
+  }
+
+  std::string at_line(Index line) const {
+    return fmt::format("{}, line {}", reader_.file().name(), line);
+  }
+
+  LineReader reader_;
+  Dialect dialect_;
+  RecordSplitter splitter_;
+  /// Two values for each field, and each column's place among them.
+  std::vector<double> values_;
+  std::vector<Index> sources_;
+  std::vector<char> needed_;
+  std::string pointed_;
+  Index line_ = 0;
+  std::vector<Index> lines_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+std::unique_ptr<Table> open_text(const std::string& path, const TextOptions& options) {
+  return std::make_unique<TextTable>(path, options);
+}
+
+}  // namespace kadapt
