@@ -38,7 +38,7 @@ Blueprint::Blueprint(std::string_view name, Settings given)
   if (!width_ && setting("kernel") == "linear" && given_.contains("step")) width_ = 1;
   const Settings plain = resolve({});
   needs_width_ = resolve({.width = 2}) != plain;
-  needs_levels_ = resolve({.energy = 2, .target_power = 7}) != plain;
+  needs_levels_ = resolve({.energy = 2, .spread = 3, .target_power = 7}) != plain;
 }
 
 Settings Blueprint::resolve(const Survey& survey) const {

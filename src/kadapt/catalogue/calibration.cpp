@@ -1,8 +1,6 @@
 #include "kadapt/catalogue/calibration.hpp"
 
-#include <numbers>
-
-#include "kadapt/core/random.hpp"
+#include "kadapt/parts/kernel.hpp"
 #include "kadapt/simd/vectors.hpp"
 
 namespace kadapt {
@@ -41,6 +39,7 @@ Settings resolve_for(const Blueprint& blueprint, Rows<T> x, Survey survey) {
       done += features.count;
     }
     survey.energy = positive_or_one(total / double(std::max<Index>(x.count, 1)));
+    survey.spread = survey.energy;
   }
   return blueprint.resolve(survey);
 }
@@ -69,7 +68,7 @@ double choose_width(const Blueprint& blueprint, Rows<T> x, Input<T> y, Survey su
     return std::sqrt(2 * positive_or_one(peak));
   }
 
-  const double median = median_distance(as_real(x));
+  const double median = std::sqrt(2 * survey.spread);
   const Index count = std::min(x.count, kTrialRows);
   const auto error_at = [&](int rung) {
     survey.width = median * std::exp2(rung / 2.0);
@@ -97,33 +96,17 @@ double choose_width(const Blueprint& blueprint, Rows<T> x, Input<T> y, Survey su
 
 }  // namespace
 
-template <Real R>
-double median_distance(Rows<R> x) {
-  constexpr Index kPairs = 1000;
-  Random random(1);
-  std::vector<double> distances;
-  for (Index pair = 0; pair < kPairs && x.count > 1; ++pair) {
-    const Input<R> first = x[random.below(x.count)];
-    const double distance = simd::squared_distance<R>(first, x[random.below(x.count)]);
-    if (distance > 0) distances.push_back(distance);
-  }
-  if (distances.empty()) return 1;
-  const auto middle = distances.begin() + std::ssize(distances) / 2;
-  std::nth_element(distances.begin(), middle, distances.end());
-  return std::sqrt(*middle);
-}
-
 template <Scalar T>
 Settings calibrate(const Blueprint& blueprint, Rows<T> x, Input<T> y) {
   Survey survey{.dim = x.dim, .energy = mean_energy(x)};
   if (x.count > 0) {
+    survey.spread = squared(median_distance(as_real(x))) / 2;
     survey.target_power = positive_or_one(double(simd::energy<T>(y)) / double(x.count));
     if (blueprint.needs_width()) survey.width = choose_width(blueprint, x, y, survey);
   }
   return resolve_for(blueprint, x, survey);
 }
 
-KADAPT_INSTANTIATE_REAL(median_distance);
 KADAPT_INSTANTIATE_SCALAR(calibrate);
 
 }  // namespace kadapt

@@ -9,8 +9,4 @@ namespace kadapt {
 template <Scalar T>
 Settings calibrate(const Blueprint& blueprint, Rows<T> x, Input<T> y);
 
-/// The median distance between distinct rows, from a sample of them; 1 if there are none.
-template <Real R>
-double median_distance(Rows<R> x);
-
 }  // namespace kadapt

@@ -1,6 +1,8 @@
 #include "kadapt/catalogue/catalogue.hpp"
 
+#include "kadapt/parts/fourier_map.hpp"
 #include "kadapt/parts/nystrom_map.hpp"
+#include "kadapt/parts/polynomial_maps.hpp"
 
 namespace kadapt {
 namespace {
@@ -30,6 +32,11 @@ const std::vector<Entry>& catalogue() {
 const std::vector<MapEntry>& feature_maps() {
   static const std::vector<MapEntry> kMaps{
       {"nystrom", "Whitened kernel values at landmarks", Factory<FeatureMap>::of<NystromMap>()},
+      {"fourier", "Random Fourier features of the Gaussian kernel",
+       Factory<FeatureMap>::of<FourierMap>()},
+      {"volterra", "Every product of inputs up to a degree",
+       Factory<FeatureMap>::of<VolterraMap>()},
+      {"taps", "The inputs as they are", Factory<FeatureMap>::of<IdentityMap>()},
   };
   return kMaps;
 }

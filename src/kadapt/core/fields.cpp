@@ -10,7 +10,7 @@
 namespace kadapt {
 namespace {
 
-constexpr std::size_t kLongestList = 64;
+constexpr std::size_t kLongestList = 1024;
 
 bool admits(const Field& field, const std::vector<double>& numbers) {
   if (numbers.size() > (field.kind == Field::Kind::numbers ? kLongestList : 1)) return false;
@@ -33,7 +33,7 @@ std::string Field::allowed() const {
     case Kind::integer:
       return "a whole number in " + range.text();
     case Kind::numbers:
-      return fmt::format("up to {} numbers in {}", kLongestList, range.text());
+      return "a list of numbers in " + range.text();
     case Kind::choice:
       return fmt::format("{}", fmt::join(choices, ", "));
     case Kind::text:
@@ -78,8 +78,9 @@ int Fields::choose(std::string_view name, int index,
   field.fixed_default = field.choices[index];
   if (const auto found = given_.find(name); found != given_.end()) {
     const std::string& text = found->second.text();
-    const auto* match = std::ranges::find_if(
-        choices, [&](std::string_view choice) { return std::ranges::count(split(choice, '|'), text); });
+    const auto* match = std::ranges::find_if(choices, [&](std::string_view choice) {
+      return std::ranges::count(split(choice, '|'), text);
+    });
     if (match == choices.end()) throw_unknown(name, text, field.choices);
     index = int(match - choices.begin());
   }
@@ -108,8 +109,10 @@ std::vector<double> Fields::read(Field field, std::vector<double> defaults,
     }
     numbers = *parsed;
   } else if (!admits(field, numbers)) {
-    throw DataError(fmt::format("the data are too large or too small to give a default for {}; "
-                                "rescale them or set it", field.name));
+    throw DataError(
+        fmt::format("the data are too large or too small to give a default for {}; "
+                    "rescale them or set it",
+                    field.name));
   }
   values_[field.name] = numbers;
   seen_.push_back(std::move(field));

@@ -35,6 +35,8 @@ struct Survey {
   Index dim = 1;
   /// Mean squared length of an input row.
   double energy = 1;
+  /// The same, about the mean row.
+  double spread = 1;
   double target_power = 1;
   /// The kernel width in force, for a filter that has one.
   double width = 1;
@@ -72,6 +74,20 @@ inline constexpr Guess kTargetRms =
     quantity("rms y", [](const Survey& s) { return s.target_rms(); });
 inline constexpr Guess kTargetPower =
     quantity("mean y²", [](const Survey& s) { return s.target_power; });
+inline constexpr Guess kInputPower =
+    quantity("mean xᵢ²", [](const Survey& s) { return s.power(); });
+inline constexpr Guess kPerInput =
+    quantity("1/inputs", [](const Survey& s) { return 1 / double(s.dim); });
+/// The size of a weight, if the inputs are to add up to the target.
+inline constexpr Guess kWeight = quantity(
+    "rms y / rms ‖x‖", [](const Survey& s) { return std::sqrt(s.target_power / s.energy); });
+inline constexpr Guess kWeightPower =
+    quantity("mean y² / mean ‖x‖²", [](const Survey& s) { return s.target_power / s.energy; });
+inline constexpr Guess kInverseTargetPower =
+    quantity("1/mean y²", [](const Survey& s) { return 1 / s.target_power; });
+/// For a step that multiplies the input but not the error.
+inline constexpr Guess kSignStep =
+    quantity("rms y / mean ‖x‖²", [](const Survey& s) { return s.target_rms() / s.energy; });
 }  // namespace follows
 
 /// One option of a filter, as users see it.
@@ -123,6 +139,7 @@ class Fields {
   /// For a condition that involves several members.
   static void require(bool condition, std::string_view message);
 
+  bool given(std::string_view name) const { return given_.contains(name); }
   const Survey& survey() const { return survey_; }
   const std::vector<Field>& seen() const { return seen_; }
   /// Every member's value, defaults included.

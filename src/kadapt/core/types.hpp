@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <concepts>
@@ -107,6 +108,15 @@ RealOf<T> squared(T value) {
   }
 }
 
+template <Scalar T>
+RealOf<T> magnitude(T value) {
+  if constexpr (Complex<T>) {
+    return std::sqrt(squared(value));
+  } else {
+    return std::abs(value);
+  }
+}
+
 /// a·b, without the recovery of infinities that slows the complex operator.
 template <Scalar T>
 T times(T a, T b) {
@@ -128,9 +138,19 @@ R ratio(R a, R b) {
 template <Scalar T>
 T sign(T value) {
   if constexpr (Complex<T>) {
-    return value == T{} ? T{} : value / std::sqrt(squared(value));
+    return value == T{} ? T{} : value / magnitude(value);
   } else {
     return T(int(value > 0) - int(value < 0));
+  }
+}
+
+/// The value, moved towards 0 by `level` and no further.
+template <Scalar T>
+T shrunk(T value, RealOf<T> level) {
+  if constexpr (Complex<T>) {
+    return value * std::max(1 - ratio(level, magnitude(value)), RealOf<T>(0));
+  } else {
+    return value - std::min(std::max(value, -level), level);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kadapt/kernel/kernel_filter.hpp"
+#include "kadapt/kernel/qklms.hpp"
 #include "kadapt/parts/decorrelation.hpp"
 
 namespace kadapt {
@@ -65,6 +65,19 @@ class DecorrelatedKlms final : public KernelFilter<T> {
   T previous_target_{};
 };
 
+struct QdklmsOptions : DklmsOptions {
+  static constexpr About about{"qdklms", "QDKLMS", "Decorrelated kernel LMS, quantised",
+                               "Our combination of dklms and qklms"};
+
+  QdklmsOptions() { budget = 2000; }
+  void describe(Fields& field) {
+    DklmsOptions::describe(field);
+    describe_radius(field, radius);
+  }
+};
+
+template <Scalar T>
+using Qdklms = DecorrelatedKlms<T, QdklmsOptions>;
 template <Scalar T>
 using Dklms = DecorrelatedKlms<T, DklmsOptions>;
 

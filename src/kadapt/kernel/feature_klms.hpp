@@ -1,6 +1,8 @@
 #pragma once
 
+#include "kadapt/linear/decorrelated_lms.hpp"
 #include "kadapt/linear/lms.hpp"
+#include "kadapt/parts/fourier_map.hpp"
 #include "kadapt/parts/nystrom_map.hpp"
 
 namespace kadapt {
@@ -31,6 +33,36 @@ struct NysKlmsOptions {
   }
 };
 
+struct NysDklmsOptions {
+  static constexpr About about{"nys-dklms", "NysDKLMS",
+                               "Decorrelated kernel LMS on Nyström features",
+                               "Our combination of dklms and nys-klms"};
+  NystromOptions map;
+  DecorrelatedLmsOptions rule;
+
+  void describe(Fields& field) {
+    rule.Decorrelation::describe(field);
+    map.describe(field);
+  }
+};
+
+struct RffKlmsOptions {
+  static constexpr About about{"rff-klms", "RFFKLMS", "Kernel LMS on random Fourier features",
+                               "Singh, Ahuja, Moulin, Online learning with kernels: overcoming the "
+                               "growing sum problem, IEEE MLSP, 2012"};
+  FourierOptions map;
+  LmsRule rule{.step = 0.5};
+
+  void describe(Fields& field) {
+    field("step", rule.step, above(0).below(2), "Share of each error learned");
+    map.describe(field);
+  }
+};
+
+template <Scalar T>
+using NysDklms = FeatureFilter<T, NystromMap<T>, DecorrelatedLms<T>, NysDklmsOptions>;
+template <Scalar T>
+using RffKlms = FeatureFilter<T, FourierMap<T>, Lms<T>, RffKlmsOptions>;
 template <Scalar T>
 using NysKlms = FeatureFilter<T, NystromMap<T>, Lms<T>, NysKlmsOptions>;
 

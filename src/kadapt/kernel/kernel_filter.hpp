@@ -45,4 +45,15 @@ class KernelFilter : public Learner<T> {
   Expansion<T> f_;
 };
 
+/// A kernel filter that moves many weights at each step, and so cannot look ahead. It may use
+/// `f_.similarities()` and `f_.free_weights()`.
+template <Scalar T>
+class SpreadingFilter : public KernelFilter<T> {
+ public:
+  using KernelFilter<T>::KernelFilter;
+
+  // NOLINTNEXTLINE(bugprone-parent-virtual-call): the plain loop is the point
+  void run(const Batch<T>& batch) final { Learner<T>::run(batch); }
+};
+
 }  // namespace kadapt

@@ -81,6 +81,12 @@ Input<Rotation<R>> Cholesky<R>::remove(Index row) {
 }
 
 template <Real R>
+void Cholesky<R>::scale(R factor) {
+  for (R& value : values_) value *= factor;
+  for (Index i = 0; i < size_; ++i) values_[triangle_offset(i, i)] /= factor * factor;
+}
+
+template <Real R>
 void Cholesky<R>::truncate(Index size) {
   for (Index i = size; i < std::min(size_, round_up(size, kPanel)); ++i) {
     for (Index j = 0; j <= i; ++j) values_[triangle_offset(i, j)] = 0;

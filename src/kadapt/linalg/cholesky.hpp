@@ -31,6 +31,9 @@ class Cholesky {
   /// returned rotations, from coordinate `row` on, and dropping its last entry.
   Input<Rotation<R>> remove(Index row);
 
+  /// L ← factor·L
+  void scale(R factor);
+
   /// Keeps the factor of the leading `size` rows of A.
   void truncate(Index size);
 

@@ -7,7 +7,8 @@ namespace {
 
 constexpr Index kSamplesPerPart = 48;
 
-/// The rows whose products with the weights' interleaved parts give each part of wᵀx.
+}  // namespace
+
 template <Scalar T>
 Rows<double> real_rows(Rows<T> x, Matrix<double>& scratch) {
   if constexpr (Real<T>) {
@@ -26,8 +27,6 @@ Rows<double> real_rows(Rows<T> x, Matrix<double>& scratch) {
     return scratch.grid();
   }
 }
-
-}  // namespace
 
 template <Scalar T>
 void LeastSquaresFilter<T>::run(const Batch<T>& batch) {
@@ -71,6 +70,7 @@ void LeastSquaresFilter<T>::set_weights(Input<T> weights) {
   std::ranges::copy(as_real(weights), core_.weights().begin());
 }
 
+KADAPT_INSTANTIATE_SCALAR(real_rows);
 KADAPT_INSTANTIATE(LeastSquaresFilter);
 
 }  // namespace kadapt

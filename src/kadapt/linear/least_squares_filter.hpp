@@ -4,6 +4,10 @@
 
 namespace kadapt {
 
+/// The rows whose products with the weights' interleaved parts give each part of wᵀx.
+template <Scalar T>
+Rows<double> real_rows(Rows<T> x, Matrix<double>& scratch);
+
 /// A linear filter that keeps the covariance of its weights. A complex sample is learned as two
 /// real rows, one for each part of its target.
 template <Scalar T>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kadapt/linear/gradient_filter.hpp"
+#include "kadapt/parts/common_fields.hpp"
 
 namespace kadapt {
 
@@ -34,7 +35,7 @@ struct NlmsRule {
 
   void describe(Fields& field) {
     field("step", step, above(0).below(2), "Share of each error learned");
-    field("eps", eps, at_least(0), "Guard against a faint input", 0.01 * follows::kEnergy);
+    describe_guard(field, eps);
   }
 
   template <Scalar T, Real R>

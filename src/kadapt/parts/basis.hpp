@@ -45,6 +45,9 @@ class Basis {
   /// See `Cholesky::remove`.
   Input<Rotation<R>> remove(Index i);
 
+  /// L ← factor·L, for a filter whose matrix is not K but grows as it does.
+  void scale(R factor) { factor_.scale(factor); }
+
   /// The diagonal of (K + ridge)⁻¹. Its reciprocal says how much of each centre the others cannot
   /// represent. Once asked for, it is kept up to date, at a few solves for each change.
   Input<R> inverse_diagonal();

@@ -88,6 +88,7 @@ Index Covariance::observe_block(Rows<double> x) {
 void Covariance::multiply_block(Rows<double> x) {
   const Index n = dim();
   h_.resize(x.count, n);
+  tallest_block_ = std::max(tallest_block_, x.count);
   s_.resize(x.count, x.count);
   const auto add_inflow = [&](Index first, Index end) {
     for (Index t = first; t < end && dynamics_.inflow > 0; ++t) {
@@ -142,7 +143,7 @@ void Covariance::cap_variances() {
   }
 }
 
-double Covariance::innovation_variance(Input<double> x) const {
+double Covariance::next_variance(Input<double> x) const {
   thread_local Vector<double> product;
   multiply(x, product);
   return dynamics_.decay * std::max(simd::dot<double>(x, product), 0.0) +
@@ -169,32 +170,30 @@ void Covariance::grow(Input<double> covariances, double variance) {
   p_[last][last] = variance;
 }
 
+// P ← G·P·Gᵀ, as two passes over rows with a transposition between them.
 void Covariance::follow(const Exchange& exchange) {
-  const auto mirror = [&] {
-    for (Index i = 0; i < dim(); ++i) {
-      for (Index j = 0; j < i; ++j) p_[i][j] = p_[j][i];
-    }
-  };
-  mirror();
-  for (Index j = exchange.first * group_; const auto [c, s] : exchange.rotations) {
-    for (Index part = 0; part < group_; ++part, ++j)
-      simd::rotate<double>(p_[j], p_[j + group_], c, s);
-  }
-  // Only the upper triangle is needed, but each row passes through every rotation before its own.
-  for (Index i = 0; i < dim(); ++i) {
-    const Output<double> row = p_[i].subspan(exchange.first * group_);
-    if (group_ == 1) {
-      rotate_pairs(row, exchange.rotations);
-    } else {
-      rotate_pairs(std::span(reinterpret_cast<std::complex<double>*>(row.data()), row.size() / 2),
-                   exchange.rotations);
+  const Index n = dim();
+  if (!exchange.rotations.empty()) {
+    const auto rotate_rows = [&](Matrix<double>& matrix) {
+      for (Index j = exchange.first * group_; const auto [c, s] : exchange.rotations) {
+        for (Index part = 0; part < group_; ++part, ++j)
+          simd::rotate<double>(matrix[j], matrix[j + group_], c, s);
+      }
+    };
+    transposed_.resize(n, n);
+    simd::transpose<double>(transposed_.grid(), p_.grid());
+    for (Index i = 0; i < n; ++i) std::ranges::copy(p_[i].subspan(i), &transposed_[i][i]);
+    rotate_rows(transposed_);
+    simd::transpose<double>(p_.grid(), transposed_.grid());
+    rotate_rows(p_);
+    for (Index i = 0; i < n; ++i) {
+      for (Index j = simd::first_kept<double>(i); j < i; ++j) p_[i][j] = p_[j][i];
     }
   }
   for (Index fresh = exchange.fresh() * group_, end = fresh + group_; fresh < end; ++fresh) {
-    for (Index i = 0; i < dim(); ++i) p_[i][fresh] = p_[fresh][i] = 0;
+    for (Index i = 0; i < n; ++i) p_[i][fresh] = p_[fresh][i] = 0;
     p_[fresh][fresh] = prior_;
   }
-  mirror();
 }
 
 // The primitives read whole vectors, so the padding must go back to 0.
@@ -202,8 +201,7 @@ void Covariance::drop_last() {
   const Index last = dim() - 1;
   for (Index i = 0; i <= last; ++i) p_[i][last] = 0;
   p_.resize(last, last);
-  h_.resize(kRowsPerCheck, h_.dim());
-  h_.fill(0);
+  for (Index t = 0; t < tallest_block_ && last < h_.dim(); ++t) h_.grid()[t][last] = 0;
 }
 
 void Covariance::restart() {

@@ -11,6 +11,8 @@ struct Dynamics {
   double inflow = 0;
   double transition = 1;
   double noise = 1;
+  /// The weights take this multiple of the Kalman gain.
+  double step = 1;
 };
 
 /// The covariance P of a weight vector, and the Kalman gains that follow from it.
@@ -32,12 +34,12 @@ class Covariance {
   Index observe(Rows<double> x);
   /// For row t of that block: its gain is `gain_scale(t)` times `direction(t)`.
   Input<double> direction(Index t) const { return h_[t]; }
-  double gain_scale(Index t) const { return s_[t][t]; }
+  double gain_scale(Index t) const { return dynamics_.step * s_[t][t]; }
   /// xᵀ·P·x + noise, before row t was learned.
   double innovation_variance(Index t) const { return growth_[t] / squared(s_[t][t]); }
 
   /// The innovation variance that a next row x would have.
-  double innovation_variance(Input<double> x) const;
+  double next_variance(Input<double> x) const;
   /// y ← P·x
   void multiply(Input<double> x, Vector<double>& y) const;
 
@@ -74,7 +76,9 @@ class Covariance {
   Vector<double> columns_;
   Vector<double> products_;
   Matrix<double> h_;
+  Index tallest_block_ = 0;
   Matrix<double> s_;
+  Matrix<double> transposed_;
   Vector<double> floors_;
   Vector<double> growth_;
   Vector<double> inflow_;

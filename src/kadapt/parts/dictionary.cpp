@@ -61,6 +61,14 @@ void Dictionary<R>::squared_distances(Input<R> x, Vector<R>& distances) const {
 }
 
 template <Real R>
+Nearest Dictionary<R>::neighbour_of(Index i, Vector<R>& distances) const {
+  squared_distances((*this)[i], distances);
+  distances[i] = std::numeric_limits<R>::infinity();
+  const Index nearest = simd::argmin<R>(distances);
+  return nearest == i ? Nearest() : Nearest{nearest, distances[nearest]};
+}
+
+template <Real R>
 void Dictionary<R>::state(Archive& archive, Index most) {
   const Index count = archive.size("centres", size(), most, dim() * Index(sizeof(R)));
   rows_.resize(count * dim());

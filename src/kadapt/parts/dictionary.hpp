@@ -28,6 +28,8 @@ class Dictionary {
 
   void append(Input<R> x);
   void replace(Index i, Input<R> x);
+  /// Appends if `i` is the size, and otherwise replaces.
+  void put(Index i, Input<R> x) { i == size() ? append(x) : replace(i, x); }
   /// Keeps the order of the rest.
   void erase(Index i);
 
@@ -36,6 +38,9 @@ class Dictionary {
   /// The same, and the nearest centre.
   Nearest probe(Input<R> x, Vector<R>& k) const;
   void squared_distances(Input<R> x, Vector<R>& distances) const;
+
+  /// The nearest other centre. `distances` is scratch.
+  Nearest neighbour_of(Index i, Vector<R>& distances) const;
 
   void state(Archive& archive, Index most);
 

@@ -1,16 +1,12 @@
 #include "kadapt/parts/expansion.hpp"
 
 #include "kadapt/core/parallel.hpp"
+#include "kadapt/simd/elementwise.hpp"
 #include "kadapt/simd/vectors.hpp"
 
 namespace kadapt {
 namespace {
 
-/// At the budget, a centre this many widths away stands in for an input: κ ≥ 0.97 for a Gaussian.
-constexpr double kStandInDistance = 0.25;
-/// The centre that makes room is the lightest of this many, taken in turn. A new centre thus lasts
-/// a whole round, long enough for a new region to gather weight.
-constexpr Index kCandidates = 8;
 /// With fewer rows than this, each meets the centres alone.
 constexpr Index kFewestAhead = 4;
 
@@ -25,21 +21,22 @@ Expansion<T>::Expansion(Index dim, const Kernel& kernel, Index budget, Index mem
       ahead_(dim * kParts<T>, kLookAhead) {}
 
 template <Scalar T>
-void Expansion<T>::evaluate(Rows<T> x, Output<T> values) const {
+void evaluate_expansion(const Dictionary<RealOf<T>>& centres, Input<T> weights, Rows<T> x,
+                        Output<T> values) {
   if (x.count < kFewestAhead) {
-    thread_local Vector<R> k;
+    thread_local Vector<RealOf<T>> k;
     for (Index i = 0; i < x.count; ++i) {
-      centres_.similarities(as_real(x[i]), k);
-      values[i] = simd::weighted_sum<T>(k, weights_);
+      centres.similarities(as_real(x[i]), k);
+      values[i] = simd::weighted_sum<T>(k, weights);
     }
     return;
   }
   constexpr Index kRowsPerTask = 8 * kLookAhead;
   parallel_for((x.count + kRowsPerTask - 1) / kRowsPerTask, [&](Index task) {
-    Watchlist<T> block(centres_.dim(), kLookAhead);
+    Watchlist<T> block(centres.dim(), kLookAhead);
     const Index end = std::min((task + 1) * kRowsPerTask, x.count);
     for (Index first = task * kRowsPerTask; first < end; first += kLookAhead) {
-      block.evaluate(as_real(x.rows(first, std::min(kLookAhead, end - first))), centres_, weights_,
+      block.evaluate(as_real(x.rows(first, std::min(kLookAhead, end - first))), centres, weights,
                      false);
       for (Index i = 0; i < block.end(); ++i) values[first + i] = block.value(i);
     }
@@ -84,6 +81,21 @@ Nearest Expansion<T>::nearest() {
 }
 
 template <Scalar T>
+double Expansion<T>::nearest_similarity() {
+  if (size() == 0) return 0;
+  const Input<R> centre = centres_[nearest().centre];
+  const double norms = double(kernel().self(centre)) * kernel().self(sample_);
+  return std::min(ratio(std::abs(double(kernel()(centre, sample_))), std::sqrt(norms)), 1.0);
+}
+
+template <Scalar T>
+Index Expansion<T>::lightest() {
+  distances_.resize(size());
+  simd::magnitudes<T>(distances_, weights_);
+  return simd::argmin<R>(distances_);
+}
+
+template <Scalar T>
 Index Expansion<T>::place(T weight, double radius, Input<Index> keep) {
   if (full()) radius = std::max(radius, kStandInDistance * kernel().sigma);
   if (radius >= 0) {
@@ -92,6 +104,11 @@ Index Expansion<T>::place(T weight, double radius, Input<Index> keep) {
       return near.centre;
     }
   }
+  return admit(weight, keep);
+}
+
+template <Scalar T>
+Index Expansion<T>::admit(T weight, Input<Index> keep) {
   if (!full()) return append(weight);
   const Index slot = make_room(keep);
   replace(slot, weight);
@@ -101,22 +118,27 @@ Index Expansion<T>::place(T weight, double radius, Input<Index> keep) {
 // The centre that goes leaves its projection to its nearest neighbour.
 template <Scalar T>
 Index Expansion<T>::make_room(Input<Index> keep) {
-  Index lightest = -1;
-  const Index candidates = std::clamp<Index>(size() / kCandidates, 1, kCandidates);
-  for (Index tried = 0; tried < candidates || (lightest < 0 && tried < size()); ++tried) {
-    const Index i = sweep_at_ % size();
-    sweep_at_ = i + 1;
-    if (std::ranges::find(keep, i) != keep.end()) continue;
-    if (lightest < 0 || squared(weights_[i]) < squared(weights_[lightest])) lightest = i;
-  }
-  lightest = std::max<Index>(lightest, 0);
-  centres_.squared_distances(centres_[lightest], distances_);
-  distances_[lightest] = std::numeric_limits<R>::infinity();
-  const Index heir = simd::argmin<R>(distances_);
-  if (const R norm = kernel().self(centres_[heir]); heir != lightest && norm > 0) {
+  const Index lightest = eviction_.choose(size(), [&](Index i) {
+    return std::ranges::find(keep, i) == keep.end() ? squared(weights_[i]) : kInfinity;
+  });
+  const Index heir = centres_.neighbour_of(lightest, distances_).centre;
+  if (const R norm = heir < 0 ? 0 : kernel().self(centres_[heir]); norm > 0) {
     add(heir, weights_[lightest] * (kernel()(centres_[heir], centres_[lightest]) / norm));
   }
   return lightest;
+}
+
+template <Scalar T>
+double Expansion<T>::coherence() const {
+  if (size() == 0) return 0;
+  if (kernel().radial()) return similarities_[simd::argmax<R>(similarities_)];
+  const double own = kernel().self(sample_);
+  double largest = 0;
+  for (Index i = 0; i < size(); ++i) {
+    const double norms = own * kernel().self(centres_[i]);
+    largest = std::max(largest, norms > 0 ? std::abs(similarities_[i]) / std::sqrt(norms) : 0);
+  }
+  return own > 0 ? largest : 1;
 }
 
 template <Scalar T>
@@ -178,12 +200,13 @@ void Expansion<T>::state(Archive& archive) {
   centres_.state(archive, budget_);
   weights_.resize(size());
   archive("weights", weights_);
-  archive("sweep", sweep_at_);
+  eviction_.state(archive);
   if (memory_ == 0) return;
   archive("seen", seen_);
   recent_.state(archive);
 }
 
+KADAPT_INSTANTIATE_SCALAR(evaluate_expansion);
 KADAPT_INSTANTIATE(Expansion);
 
 }  // namespace kadapt

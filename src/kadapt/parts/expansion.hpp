@@ -1,8 +1,14 @@
 #pragma once
 
+#include "kadapt/parts/eviction.hpp"
 #include "kadapt/parts/watchlist.hpp"
 
 namespace kadapt {
+
+/// values[r] = Σ weightsᵢ·κ(centresᵢ, xᵣ), across threads if there are many rows.
+template <Scalar T>
+void evaluate_expansion(const Dictionary<RealOf<T>>& centres, Input<T> weights, Rows<T> x,
+                        Output<T> values);
 
 /// The function f(x) = Σ αᵢ κ(cᵢ, x), with at most `budget` centres.
 ///
@@ -22,7 +28,9 @@ class Expansion {
   const Kernel& kernel() const { return centres_.kernel(); }
   Input<T> weights() const { return weights_; }
 
-  void evaluate(Rows<T> x, Output<T> values) const;
+  void evaluate(Rows<T> x, Output<T> values) const {
+    evaluate_expansion<T>(centres_, weights_, x, values);
+  }
 
   /// Announces the next rows, at most `kLookAhead`.
   void look_ahead(Rows<T> x);
@@ -30,6 +38,8 @@ class Expansion {
   T next(Input<T> x);
   /// The centre nearest to the current sample, before any change to the centres.
   Nearest nearest();
+  /// Its similarity to the sample, from 0 to 1.
+  double nearest_similarity();
   /// f, as it is now, at the input `age` samples before the current one.
   T recent(Index age) const { return recent_.value((seen_ - 1 - age) % memory_); }
 
@@ -38,16 +48,24 @@ class Expansion {
   /// nearly as good; if not, a centre of little weight and not among `keep` makes room.
   Index place(T weight, double radius = -1, Input<Index> keep = {});
 
+  /// The same, but always as a new centre.
+  Index admit(T weight, Input<Index> keep = {});
+
   /// Makes the current sample a centre, at the end or in place of centre `i`.
   Index append(T weight);
   void replace(Index i, T weight);
+  void put(Index i, T weight) { i == size() ? void(append(weight)) : replace(i, weight); }
   void add(Index i, T weight);
   void scale(R factor);
 
   /// For rules that move many weights at once. They look neither ahead nor back, and so can have
   /// the current sample's kernel values, and the weights themselves.
   Input<R> similarities() const { return similarities_; }
+  /// The largest κ(cᵢ, x)/√(κ(cᵢ, cᵢ)·κ(x, x)); 0 if there are no centres.
+  double coherence() const;
   Output<T> free_weights() { return weights_; }
+  /// The centre of least |αᵢ|.
+  Index lightest();
   /// Keeps the order of the rest.
   void erase(Index i);
 
@@ -63,7 +81,7 @@ class Expansion {
   Index budget_;
   Index memory_;
   Index seen_ = 0;
-  Index sweep_at_ = 0;  // where the search for a centre to give up resumes
+  Eviction eviction_;
   Watchlist<T> recent_;
   // Scratch
   Watchlist<T> ahead_;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "kadapt/core/matrix.hpp"
+#include "kadapt/core/random.hpp"
 #include "kadapt/simd/matrices.hpp"
 #include "kadapt/simd/vectors.hpp"
 
@@ -36,6 +37,23 @@ void Kernel::tabulate(Grid<R> table, Rows<R> rows, Rows<R> columns,
   simd::apply_profile<R>(shape(), table);
 }
 
+template <Real R>
+double median_distance(Rows<R> x) {
+  constexpr Index kPairs = 1000;
+  Random random(1);
+  std::vector<double> distances;
+  for (Index pair = 0; pair < kPairs && x.count > 1; ++pair) {
+    const Input<R> first = x[random.below(x.count)];
+    const double distance = simd::squared_distance<R>(first, x[random.below(x.count)]);
+    if (distance > 0) distances.push_back(distance);
+  }
+  if (distances.empty()) return 1;
+  const auto middle = distances.begin() + std::ssize(distances) / 2;
+  std::nth_element(distances.begin(), middle, distances.end());
+  return std::sqrt(*middle);
+}
+
+KADAPT_INSTANTIATE_REAL(median_distance);
 template float Kernel::operator()(Input<float>, Input<float>) const;
 template double Kernel::operator()(Input<double>, Input<double>) const;
 template void Kernel::tabulate(Grid<float>, Rows<float>, Rows<float>, NearestTracker<float>) const;

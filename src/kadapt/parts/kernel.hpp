@@ -44,4 +44,8 @@ struct Kernel {
   void tabulate(Grid<R> table, Rows<R> rows, Rows<R> columns, NearestTracker<R> nearest = {}) const;
 };
 
+/// The median distance between distinct rows, from a sample of them; 1 if there are none.
+template <Real R>
+double median_distance(Rows<R> x);
+
 }  // namespace kadapt

@@ -14,13 +14,14 @@ class LeastSquares {
 
   Index dim() const { return covariance_.dim(); }
   Covariance& covariance() { return covariance_; }
+  const Covariance& covariance() const { return covariance_; }
   Input<Y> weights() const { return weights_; }
   Output<Y> weights() { return weights_; }
 
   Y predict(Input<double> z) const;
   /// The variance of the target about that prediction, with the noise level estimated from the
   /// errors so far.
-  double variance(Input<double> z) const { return scale_ * covariance_.innovation_variance(z); }
+  double variance(Input<double> z) const { return scale_ * covariance_.next_variance(z); }
 
   /// Writes each row's prediction, and its variance unless that is empty, before learning it.
   void learn(Rows<double> z, Input<Y> y, Output<Y> prediction, Output<double> variance = {});

@@ -30,7 +30,7 @@ void NystromOptions::describe(Fields& field, Index least_budget) {
   field("radius", radius, at_least(0), "Least distance between online landmarks",
         0.1 * follows::kWidth);
   if (landmarks != LandmarkRule::online) field.untunable();
-  field("seed", seed, between(0, 1e15), "Seed of the uniform and kmeans choices");
+  field("seed", seed, between(0, 1e15), "Seed of the random choices");
 }
 
 template <Real R>
@@ -57,8 +57,8 @@ void Nystrom<R>::preview(Rows<R> x) {
 
 template <Real R>
 Rows<R> Nystrom<R>::advance(Rows<R> x) {
-  // An exchange wastes the rest of its block, so blocks are short while exchanges are frequent.
-  const bool calm = rows_ > exchanged_at_ + 2 * kBlockRows;
+  // Stopping early wastes the rest of a block, so blocks are short while that is frequent.
+  const bool calm = rows_ > stopped_at_ + 2 * kBlockRows;
   x.count = std::min(x.count, calm ? kBlockRows : simd::strip_width<R>());
   basis_.project(x, block_);
   const bool online = options_.landmarks == LandmarkRule::online;
@@ -67,9 +67,15 @@ Rows<R> Nystrom<R>::advance(Rows<R> x) {
     ++rows_;
     if (nearest.centre >= 0) last_used_[nearest.centre] = double(rows_);
     const double unexplained = novelty(x[i], block_.coordinates()[i].first(size()));
-    const bool eligible = unexplained > 4 * jitter_ && !(online && nearest.within(options_.radius));
+    const bool eligible =
+        unexplained > std::max<double>(4 * jitter_, size() > 0 ? options_.threshold : 0) &&
+        !(online && nearest.within(options_.radius));
     if (size() < budget()) {
-      if (eligible && admit(x[i])) basis_.extend(block_, i, z_);
+      if (!eligible || !admit(x[i])) continue;
+      basis_.extend(block_, i, z_);
+      if (!options_.stops_at_admission) continue;
+      stopped_at_ = rows_;
+      return block_.coordinates().rows(0, i + 1);
     } else if (may_exchange(unexplained) && eligible) {
       victim_ = victim_for(unexplained);
       if (victim_ >= 0) {
@@ -85,7 +91,7 @@ template <Real R>
 std::optional<Exchange> Nystrom<R>::exchange() {
   if (victim_ < 0) return std::nullopt;
   const Index victim = std::exchange(victim_, -1);
-  exchanged_at_ = rows_;
+  stopped_at_ = rows_;
   rotations_.reserve(budget());
   rotations_.clear();
   for (const auto [c, s] : basis_.remove(victim)) rotations_.push_back({c, s});

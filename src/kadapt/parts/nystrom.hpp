@@ -17,6 +17,10 @@ struct NystromOptions {
   Index seed = 1;
   /// Added to the diagonal of K, as a share of it; in single precision, at least 2e-5.
   double jitter = 1e-10;
+  /// The least novelty, as a share of κ(x, x), for which an input becomes a landmark.
+  double threshold = 0;
+  /// Whether `advance` stops at a row that has become a landmark.
+  bool stops_at_admission = false;
 
   void describe(Fields& field, Index least_budget = 1);
 };
@@ -72,7 +76,7 @@ class Nystrom {
   Vector<R> z_;
   Input<R> newcomer_;
   Index victim_ = -1;
-  Index exchanged_at_ = -2 * kBlockRows;
+  Index stopped_at_ = -2 * kBlockRows;
   Index most_redundant_ = -1;
   double least_novelty_ = 0;
   double next_idle_check_ = 0;

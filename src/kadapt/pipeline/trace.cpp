@@ -3,8 +3,6 @@
 #include <numbers>
 #include <numeric>
 
-#include "kadapt/linalg/fourier.hpp"
-
 namespace kadapt {
 namespace {
 
@@ -76,11 +74,18 @@ void Trace::add_to_spectra(std::complex<double> target, std::complex<double> err
   for (const Index signal : {0, 1}) {
     const auto values = segments_[signal];
     const auto mean = std::reduce(values.begin(), values.end()) / double(kSegment);
+    Vector<double> parts(2 * kSegment);
     for (Index t = 0; t < kSegment; ++t) {
-      values[t] = (values[t] - mean) * squared(std::sin(std::numbers::pi * double(t) / kSegment));
+      const auto value =
+          (values[t] - mean) * squared(std::sin(std::numbers::pi * double(t) / kSegment));
+      parts[t] = value.real();
+      parts[kSegment + t] = value.imag();
     }
-    const auto spectrum = fourier_transform(values);
-    for (Index k = 0; k < kSegment; ++k) power_[signal][k] += weight * squared(spectrum[k]);
+    fourier_.forward(parts.data());
+    for (Index k = 0; k < kSegment; ++k) {
+      const Index at = fourier_.position(k);
+      power_[signal][k] += weight * (squared(parts[at]) + squared(parts[kSegment + at]));
+    }
   }
 }
 

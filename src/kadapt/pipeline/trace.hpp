@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "kadapt/linalg/fourier.hpp"
 #include "kadapt/pipeline/score.hpp"
 
 namespace kadapt {
@@ -52,6 +53,7 @@ class Trace {
   Matrix<std::complex<double>> segments_;
   Index filled_ = 0;
   Index pause_ = 0;
+  Fourier<double> fourier_{kSegment};
   Matrix<double> power_;
   double weight_ = 0;
 };
