@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(kadapt VERSION 0.1.0 DESCRIPTION "Kernel adaptive filtering" LANGUAGES C CXX)
 
 option(KADAPT_COMMAND "Build the kadapt command" ${PROJECT_IS_TOP_LEVEL})
+option(KADAPT_UNITY "Compile each folder as one unit" ON)
 option(KADAPT_TESTS "Build the tests" OFF)
 option(KADAPT_BENCHMARKS "Build the benchmarks, which need liquid-dsp and dlib" OFF)
 

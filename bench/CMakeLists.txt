@@ -7,4 +7,4 @@ target_compile_options(kadapt_peers PRIVATE -Ofast -march=native -Wno-deprecated
 target_link_libraries(kadapt_peers PUBLIC kadapt ${KADAPT_LIQUID_LIBRARY} ${KADAPT_BLAS_LIBRARY})
 
 add_executable(kadapt_bench main.cpp against_peers.cpp)
-target_link_libraries(kadapt_bench PRIVATE kadapt kadapt_peers fmt::fmt)
+target_link_libraries(kadapt_bench PRIVATE kadapt kadapt_peers kadapt_fmt)

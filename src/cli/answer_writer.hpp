@@ -5,7 +5,7 @@
 
 namespace kadapt::cli {
 
-/// Writes a row of answers for each row of a stream.
+/// Writes a row of answers for each row of a stream: as CSV or, the error alone, as audio.
 class AnswerWriter {
  public:
   AnswerWriter(const std::string& path, const Stream& stream, ScalarType type, bool variance);
@@ -15,6 +15,7 @@ class AnswerWriter {
 
  private:
   Index parts_;
+  bool predictions_ = true;
   bool errors_;
   bool variance_;
   std::unique_ptr<TableWriter> writer_;

@@ -10,7 +10,9 @@
 namespace kadapt::cli {
 
 std::unique_ptr<Table> open_data(const DataOptions& options) {
-  return open_table(options.paths[0], options.text);
+  const auto& paths = options.paths;
+  return paths.size() == 2 ? open_pair(paths[0], paths[1], options.text)
+                           : open_table(paths[0], options.text);
 }
 
 Stream::Stream(std::unique_ptr<Table> table, Selection selection, bool complex, bool skip_missing)

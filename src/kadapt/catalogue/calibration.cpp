@@ -1,5 +1,6 @@
 #include "kadapt/catalogue/calibration.hpp"
 
+#include "kadapt/parts/ceiling.hpp"
 #include "kadapt/parts/kernel.hpp"
 #include "kadapt/simd/vectors.hpp"
 
@@ -13,17 +14,17 @@ double positive_or_one(double value) { return value > 0 ? value : 1; }
 /// The windows of a delay line start as zeros, so their newest columns tell the signal's level.
 template <Scalar T>
 double mean_energy(Rows<T> x) {
-  double total = 0;
+  std::vector<double> energies(x.count);
   Index columns_seen = 1;
   for (Index i = 0; i < x.count; ++i) {
-    total += simd::energy<T>(x[i]);
+    energies[i] = simd::energy<T>(x[i]);
     Index used = x.dim;
     while (used > columns_seen && x[i][used - 1] == T{}) --used;
     columns_seen = used;
   }
   const bool filling = x.count > 0 && columns_seen <= x.count && columns_seen < x.dim;
   const double filled = filling ? double(columns_seen) / double(2 * x.dim) : 1;
-  return positive_or_one(total / double(std::max<Index>(x.count, 1)) / filled);
+  return positive_or_one(robust_mean(energies) / filled);
 }
 
 template <Scalar T>
@@ -101,7 +102,9 @@ Settings calibrate(const Blueprint& blueprint, Rows<T> x, Input<T> y) {
   Survey survey{.dim = x.dim, .energy = mean_energy(x)};
   if (x.count > 0) {
     survey.spread = squared(median_distance(as_real(x))) / 2;
-    survey.target_power = positive_or_one(double(simd::energy<T>(y)) / double(x.count));
+    std::vector<double> squares(y.size());
+    std::ranges::transform(y, squares.begin(), squared<T>);
+    survey.target_power = positive_or_one(robust_mean(squares));
     if (blueprint.needs_width()) survey.width = choose_width(blueprint, x, y, survey);
   }
   return resolve_for(blueprint, x, survey);

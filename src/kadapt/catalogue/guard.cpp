@@ -8,11 +8,6 @@ namespace kadapt {
 namespace {
 
 template <Scalar T>
-bool usable(const T* values, Index count) {
-  return simd::peak<T>({values, std::size_t(count)}) <= limits::kMagnitude<T>;
-}
-
-template <Scalar T>
 [[noreturn]] void refuse(Index row, std::string_view what, T value) {
   throw RowError(RowError::Kind::bad_sample, row,
                  is_finite(value)
@@ -23,21 +18,26 @@ template <Scalar T>
 }  // namespace
 
 template <Scalar T>
+RealOf<T> peak_of(Rows<T> x) {
+  if (x.count == 0) return 0;
+  if (x.stride == x.dim) return simd::peak<T>({x.data, std::size_t(x.count * x.dim)});
+  if (x.sliding()) return simd::peak<T>({x[x.count - 1].data(), std::size_t(x.count - 1 + x.dim)});
+  RealOf<T> peak = 0;
+  for (Index i = 0; i < x.count; ++i) peak = std::max(peak, simd::peak<T>(x[i]));
+  return peak;
+}
+
+template <Scalar T>
 bool all_usable(Rows<T> x, Input<T> y) {
-  if (!usable(y.data(), std::ssize(y))) return false;
-  if (x.count == 0) return true;
-  if (x.stride == x.dim) return usable(x.data, x.count * x.dim);
-  if (x.sliding()) return usable(x[x.count - 1].data(), x.count - 1 + x.dim);
-  for (Index i = 0; i < x.count; ++i) {
-    if (!usable(x[i].data(), x.dim)) return false;
-  }
-  return true;
+  return std::max(peak_of(x), simd::peak<T>(y)) <= limits::kMagnitude<T>;
 }
 
 template <Scalar T>
 void check_samples(Rows<T> x, Input<T> y, bool allow_missing) {
   if (all_usable(x, y)) return;
-  const auto bad = [&](T value) { return is_finite(value) ? !usable(&value, 1) : !allow_missing; };
+  const auto bad = [&](T value) {
+    return is_finite(value) ? !all_usable<T>({}, {&value, 1}) : !allow_missing;
+  };
   for (Index i = 0; i < x.count; ++i) {
     for (Index j = 0; j < x.dim; ++j) {
       if (bad(x[i][j])) refuse(i, fmt::format("input {}", j), x[i][j]);
@@ -77,6 +77,7 @@ void DivergenceGuard::state(Archive& archive) {
   archive("peak target", peak_target_);
 }
 
+KADAPT_INSTANTIATE_SCALAR(peak_of);
 KADAPT_INSTANTIATE_SCALAR(all_usable);
 KADAPT_INSTANTIATE_SCALAR(check_samples);
 template void DivergenceGuard::check(Input<float>, Input<float>, const Blueprint&);

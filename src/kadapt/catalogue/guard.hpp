@@ -4,6 +4,10 @@
 
 namespace kadapt {
 
+/// The largest magnitude of any part of any value; infinite if one is NaN.
+template <Scalar T>
+RealOf<T> peak_of(Rows<T> x);
+
 /// Whether every value is finite, and small enough to square.
 template <Scalar T>
 bool all_usable(Rows<T> x, Input<T> y);

@@ -72,7 +72,10 @@ std::unique_ptr<Table> open_table(const std::string& path, const TextOptions& op
 /// Every file that `open_table` would read for this path.
 std::vector<std::string> files_behind(const std::string& path);
 
-std::unique_ptr<Table> open_text(const std::string& path, const TextOptions& options);
+/// Two files side by side. They must have the same sample rate, if they have one. The rows end with
+/// the shorter, except that a first recording that ends early goes on as silence.
+std::unique_ptr<Table> open_pair(const std::string& first, const std::string& second,
+                                 const TextOptions& options = {});
 
 std::string lower_case(std::string_view text);
 /// In lower case, with its dot.

@@ -25,4 +25,7 @@ class TableWriter {
 std::unique_ptr<TableWriter> create_csv(const std::string& path,
                                         const std::vector<std::string>& names, bool single = false);
 
+/// 32-bit floating-point WAV or, by its extension, 24-bit FLAC. A missing value is silence.
+std::unique_ptr<TableWriter> create_audio(const std::string& path, int channels, double rate);
+
 }  // namespace kadapt

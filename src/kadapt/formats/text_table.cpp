@@ -11,6 +11,7 @@
 #include "kadapt/core/limits.hpp"
 #include "kadapt/formats/cells.hpp"
 #include "kadapt/formats/dialect.hpp"
+#include "kadapt/formats/readers.hpp"
 #include "kadapt/formats/records.hpp"
 
 namespace kadapt {

@@ -1,19 +1,39 @@
 #include "kadapt/parts/scaler.hpp"
 
+#include "kadapt/parts/ceiling.hpp"
 #include "kadapt/simd/vectors.hpp"
 
 namespace kadapt {
 
 template <Scalar T>
 Level<T> measure_level(Rows<T> column, bool centre) {
-  const auto count = double(std::max<Index>(column.count, 1));
+  if (column.count == 0) return {};
+  // Outliers are found from the median of a sample, and then left out.
+  const Index step = column.count / 256 + 1;
+  std::vector<Wide<T>> sample;
+  for (Index i = 0; i < column.count; i += step) sample.emplace_back(column[i][0]);
+  const auto middle = sample.begin() + std::ssize(sample) / 2;
+  std::nth_element(sample.begin(), middle, sample.end(),
+                   [](auto a, auto b) { return std::real(a) < std::real(b); });
+  const Wide<T> origin = *middle;
+  std::vector<double> squares(sample.size());
+  std::ranges::transform(sample, squares.begin(),
+                         [&](Wide<T> value) { return squared(value - origin); });
+  const double ceiling = 100 * ceiling_of(squares);
+
   Wide<T> mean{};
-  const Wide<T> origin = column.count > 0 ? column[0][0] : T{};  // a constant's mean is then exact
-  for (Index i = 0; i < column.count; ++i) mean += Wide<T>(column[i][0]) - origin;
-  mean = origin + mean / count;
   double variance = 0;
-  for (Index i = 0; i < column.count; ++i) variance += squared(Wide<T>(column[i][0]) - mean);
-  variance /= count;
+  double count = 0;
+  for (Index i = 0; i < column.count; ++i) {
+    const Wide<T> gap = Wide<T>(column[i][0]) - origin;
+    if (squared(gap) > ceiling) continue;
+    mean += gap;
+    variance += squared(gap);
+    ++count;
+  }
+  mean /= count;
+  variance = std::max(variance / count - squared(mean), 0.0);
+  mean += origin;
   // A complex signal is usually symmetric about 0, and moving it by a chance mean would hide that.
   if (!centre || (Complex<T> && squared(mean) < variance / 4)) {
     variance += squared(mean);

@@ -1,0 +1,80 @@
+// NumPy's .npy format: a magic string, a version, and a Python dictionary that describes the rest.
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "kadapt/core/settings.hpp"
+#include "kadapt/formats/binary_table.hpp"
+#include "kadapt/formats/readers.hpp"
+
+namespace kadapt {
+namespace {
+
+/// The text of a key's value, from its first character to the end of the header.
+std::string_view value_of(std::string_view header, std::string_view key, const InputFile& file) {
+  const auto colon = header.find(':', header.find(key));
+  if (colon == std::string_view::npos) file.fail(fmt::format("its header has no {}", key));
+  return trim(header.substr(colon + 1));
+}
+
+void read_type(std::string_view text, BinaryLayout& layout, const InputFile& file) {
+  const std::string_view type =
+      text.substr(0, text.find_first_of("'\"", 1)).substr(text.empty() ? 0 : 1);
+  const double bytes = type.size() < 3 ? 0 : parse_number(type.substr(2)).value_or(0);
+  if (text.starts_with('[') || !(bytes >= 1 && bytes <= 16) ||
+      std::string_view("fiubc").find(type[1]) == std::string_view::npos) {
+    file.fail("only a plain array of numbers can be read");
+  }
+  layout.big_endian = type[0] == '>';
+  layout.complex = type[1] == 'c';
+  layout.kind = layout.complex ? 'f' : type[1] == 'b' ? 'u' : type[1];
+  layout.bytes = Index(bytes) / (layout.complex ? 2 : 1);
+}
+
+void read_shape(std::string_view text, BinaryLayout& layout, const InputFile& file) {
+  std::vector<Index> sizes;
+  for (const std::string_view piece :
+       split(text.substr(0, text.find(')')).substr(text.empty() ? 0 : 1), ',')) {
+    if (trim(piece).empty()) continue;
+    const double size = parse_number(trim(piece)).value_or(-1);
+    if (!(size >= 0 && size < 1e15)) file.fail("its header has a bad shape");
+    if (size != 1) sizes.push_back(Index(size));
+  }
+  if (sizes.size() > 2) file.fail("the array must have one or two dimensions");
+  sizes.resize(2, 1);
+  layout.rows = sizes[0];
+  layout.columns = sizes[1];
+  if (layout.rows <= 16 && layout.columns > 4 * layout.rows && layout.columns > 32) {
+    file.fail(fmt::format(
+        "the array has {} rows of {} columns; a row is one sample, so save its transpose",
+        layout.rows, layout.columns));
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Table> open_npy(const std::string& path) {
+  constexpr std::size_t kLongestHeader = 1 << 16;
+  auto file = std::make_unique<InputFile>(path);
+  std::array<char, 12> start{};
+  file->read_exactly(start, 0);
+  if (!std::string_view(start.data(), start.size()).starts_with("\x93NUMPY"))
+    file->fail("this is not a .npy file");
+  if (start[6] < 1 || start[6] > 3) file->fail("its version of the .npy format is not known");
+  const std::size_t header_at = start[6] == 1 ? 10 : 12;
+  std::size_t length = 0;
+  for (std::size_t i = header_at; i-- > 8;)
+    length = 256 * length + static_cast<unsigned char>(start[i]);
+  if (length > kLongestHeader) file->fail("its header is too long");
+  std::string header(length, '\0');
+  file->read_exactly(header, header_at);
+
+  BinaryLayout layout{.offset = header_at + length, .name = stem_of(path)};
+  read_type(value_of(header, "descr", *file), layout, *file);
+  read_shape(value_of(header, "shape", *file), layout, *file);
+  layout.by_column = value_of(header, "fortran_order", *file).starts_with("True");
+  return open_binary(std::move(file), layout);
+}
+
+}  // namespace kadapt

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "kadapt/formats/table.hpp"
+
+/// One reader for each format; `open_table` picks among them.
+namespace kadapt {
+
+std::unique_ptr<Table> open_text(const std::string& path, const TextOptions& options);
+std::unique_ptr<Table> open_audio(const std::string& path);
+std::unique_ptr<Table> open_npy(const std::string& path);
+std::unique_ptr<Table> open_mat(const std::string& path);
+std::unique_ptr<Table> open_raw_iq(const std::string& path);
+/// From the path of either file of a recording.
+std::unique_ptr<Table> open_sigmf(const std::string& path);
+/// The metadata, then the samples.
+std::vector<std::string> sigmf_files(const std::string& path);
+
+/// The file's name, without its folder and extension.
+std::string stem_of(const std::string& path);
+
+}  // namespace kadapt
