@@ -6,7 +6,7 @@ include(FetchContent)
 function(kadapt_fetch name repository tag)
   string(TOUPPER ${name} upper)
   if(NOT FETCHCONTENT_SOURCE_DIR_${upper} AND NOT EXISTS ${FETCHCONTENT_BASE_DIR}/${name}-src/.git)
-    execute_process(COMMAND git ls-remote --exit-code ${repository} ${tag}
+    execute_process(COMMAND git ls-remote ${repository} HEAD
       RESULT_VARIABLE unreachable OUTPUT_QUIET ERROR_QUIET TIMEOUT 30)
     if(unreachable)
       file(STRINGS ${PROJECT_SOURCE_DIR}/scripts/packages.txt packages REGEX "^build ")
@@ -18,7 +18,9 @@ function(kadapt_fetch name repository tag)
     endif()
   endif()
   message(STATUS "${name} is not installed; fetching ${tag}")
-  FetchContent_Declare(${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ON
+  string(FIND ${tag} . dot)  # a release has one; a commit cannot be cloned shallowly
+  string(COMPARE NOTEQUAL ${dot} -1 shallow)
+  FetchContent_Declare(${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ${shallow}
     GIT_SUBMODULES "" SOURCE_SUBDIR not-built-by-fetching)
   FetchContent_MakeAvailable(${name})
   set(fetched ${${name}_SOURCE_DIR} PARENT_SCOPE)
@@ -70,7 +72,7 @@ if(KADAPT_COMMAND)
 
   kadapt_system_library(csv csv.h)
   if(NOT TARGET kadapt_csv)
-    kadapt_fetch(csv https://github.com/rgamble/libcsv.git master)
+    kadapt_fetch(csv https://github.com/rgamble/libcsv.git b1d5212831842ee5869d99bc208a21837e4037d5)
     add_library(kadapt_csv STATIC ${fetched}/libcsv.c)
     target_include_directories(kadapt_csv SYSTEM PUBLIC ${fetched})
   endif()

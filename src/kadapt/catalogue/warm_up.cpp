@@ -128,7 +128,7 @@ Index WarmUp<T>::gather(Rows<T> x, Input<T> y, Index until) {
   Index i = 0;
   for (; i < x.count && inputs_.count() < until; ++i) {
     const Index kept = inputs_.count();
-    target_moved_ |= kept > 0 && y[i] != targets_[0];
+    target_moved_ |= kept > 0 && (y[i] != targets_[0] || !blueprint_.entry().about.learns_targets);
     const bool quiet = !target_moved_ || std::ranges::equal(x[i], inputs_[kept - 1]);
     quiet_rows_ = quiet ? quiet_rows_ + 1 : 0;
     if (quiet_rows_ > kQuietRows) continue;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <map>
 
 #include "kadapt/core/interrupt.hpp"
@@ -127,18 +128,40 @@ char find_decimal(const Reading& reading) {
   return has_point && reading.delimiter() == ',' ? '.' : 0;
 }
 
-/// Whether most of a field's cells are, or at least start like, numbers: "1.5 V" is then refused as
-/// a bad cell, and does not make the whole column vanish.
+/// Text such as "1.5 V", "$12" or "about 3.2", or a spreadsheet's error value.
+bool is_damaged_number(const Cell& cell, std::string_view text) {
+  constexpr std::size_t kLongest = 20;
+  if (cell.kind != Kind::text) return false;
+  if (text.starts_with("\xEF\xBC")) return true;  // full-width digits and signs
+  if (text.size() > kLongest) return false;
+  if (text.starts_with('#')) return text.ends_with('!') || text.ends_with('?');
+  const auto digit = text.find_first_of("0123456789");
+  if (digit == std::string_view::npos) return false;
+  const auto point = text.find_first_not_of("0123456789", digit);
+  const bool fraction = point < text.size() - 1 && text[point] == '.' &&
+                        std::isdigit(static_cast<unsigned char>(text[point + 1])) != 0;
+  return text.find_first_not_of("+-.($€£ ") >= digit || (fraction && text.find(' ') < digit);
+}
+
+/// Whether most of a field's cells are numbers, damaged ones included: those are then refused as
+/// bad cells, and do not make the whole column vanish.
 bool is_numeric(const std::vector<const Record*>& rows, Index field) {
   Index balance = 0;
   for (const Record* row : rows) {
     const Cell& cell = row->cells[field];
-    const auto digit = row->texts[field].find_first_of("0123456789");
-    const bool like_number = cell.kind == Kind::text && digit < 4 &&
-                             row->texts[field].find_first_not_of("+-.($€£ ") >= digit;
-    if (cell.kind != Kind::missing) balance += cell.numeric() || like_number ? 1 : -1;
+    if (cell.kind != Kind::missing)
+      balance += cell.numeric() || is_damaged_number(cell, row->texts[field]) ? 1 : -1;
   }
   return balance >= 0;
+}
+
+Index count_words(const Record& record) {
+  Index words = 0;
+  for (Index j = 0; j < record.size(); ++j) {
+    words += Index(record.cells[j].kind == Kind::text &&
+                   !is_damaged_number(record.cells[j], record.texts[j]));
+  }
+  return words;
 }
 
 bool is_units(const Record& record) {
@@ -184,7 +207,8 @@ void find_start(Dialect& dialect, const std::vector<Record>& records,
   // A row with a bad cell may lie between the header and the first that fits: it is data too.
   dialect.first_data_line = rows[0]->line;
   for (const Record* above = first; above-- != records.data();) {
-    const Index words = above->count([](const Cell& cell) { return cell.kind == Kind::text; });
+    const bool dashes = std::ranges::count(above->texts, "-") > 0 && is_units(*above);
+    const Index words = dashes ? width : count_words(*above);
     if (words == 0 && above->size() == width) {
       dialect.first_data_line = std::min(dialect.first_data_line, above->line);
     }
@@ -231,6 +255,11 @@ void name_fields(Dialect& dialect, const std::vector<const Record*>& rows) {
       column = {"", Column::Kind::text};
       continue;
     }
+    const std::string lower = lower_case(names[j]);
+    const bool for_notes =
+        lower.starts_with("note") || lower.starts_with("comment") || lower.starts_with("remark");
+    if (empty_field(j) && (for_notes || (j + 1 < width && rows.size() >= 8)))
+      column.kind = Column::Kind::text;
     std::vector<double> values;
     for (const Record* row : rows) {
       const Cell cell = parse_cell(row->texts[j], dialect.decimal == 0 ? ',' : dialect.decimal);

@@ -20,7 +20,8 @@ RecordSplitter::~RecordSplitter() { csv_free(parser_.get()); }
 
 bool RecordSplitter::feed(std::string_view line) {
   if (!pending()) {
-    if (comment_text(line).data() != nullptr || line == "\x1A") return false;  // DOS's end of file
+    if (comment_text(line).data() != nullptr || line.starts_with("```") || line == "\x1A")
+      return false;
     cells_.clear();
   }
   std::string text(line);
@@ -39,6 +40,7 @@ bool RecordSplitter::feed(std::string_view line) {
     static_cast<RecordSplitter*>(context)->pending_bytes_ = 0;
   };
   csv_parse(parser_.get(), text.data(), text.size(), take_cell, end_record, this);
+  if (!pending() && line == "\"\"") return true;  // how pandas writes a lone missing value
   return !pending() && !std::ranges::all_of(cells_, &std::string::empty);
 }
 

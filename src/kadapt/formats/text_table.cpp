@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstring>
 #include <exception>
@@ -47,6 +48,7 @@ class TextTable final : public Table {
         const Output<double> row = rows[std::ssize(lines_)];
         for (std::size_t j = 0; j < wanted.size(); ++j) row[j] = values_[sources_[wanted[j]]];
         lines_.push_back(line_);
+        inner_blank_lines_ = blank_lines_;
       }
     } catch (const DataError&) {
       if (lines_.empty()) throw;
@@ -58,11 +60,34 @@ class TextTable final : public Table {
   std::string place(Index row) const override { return at_line(lines_[row]); }
   std::optional<double> progress() const override { return reader_.progress(); }
 
+  std::string remark() const override {
+    if (total_line_ > 0) return at_line(total_line_) + ": left out, as a row of totals";
+    if (inner_blank_lines_ == 0) return {};
+    return fmt::format("{}: passed over {} empty lines; write NaN for a missing value",
+                       reader_.file().name(), inner_blank_lines_);
+  }
+
  private:
+  /// The sums that a spreadsheet has under its columns.
+  bool is_total(std::string_view line) const {
+    constexpr std::array<std::string_view, 6> kLabels{"total", "totals", "grand total",
+                                                      "sum",   "mean",   "average"};
+    if (line.starts_with('"')) line.remove_prefix(1);
+    if (line.empty() || line[0] < 'A') return false;
+    const std::string label = lower_case(
+        trim(line.substr(0, line.find_first_of(std::string{dialect_.delimiter, '"', ':'}))));
+    return std::ranges::count(kLabels, label) > 0;
+  }
+
   bool next_row(bool wait) {
     while (const auto line = reader_.next(wait)) {
       if (!splitter_.pending()) {
         line_ = reader_.line();
+        if (line->empty()) blank_lines_ += Index(needed_.size() == 1);
+        if (is_total(*line)) {
+          total_line_ = line_;
+          continue;
+        }
         if (parse_plain(*line)) return true;
       }
       if (splitter_.feed(*line) && splitter_.cells() != dialect_.header) {  // joined logs repeat it
@@ -158,6 +183,10 @@ class TextTable final : public Table {
   std::vector<char> needed_;
   std::string pointed_;
   Index line_ = 0;
+  Index total_line_ = 0;
+  /// In a file of one column, they may have been meant as values.
+  Index blank_lines_ = 0;
+  Index inner_blank_lines_ = 0;
   std::vector<Index> lines_;
   std::exception_ptr failure_;
 };

@@ -11,6 +11,9 @@ void L2KlmsOptions::describe(Fields& field) {
   describe_select(field, select);
   field("reg", reg, at_least(0).below(1),
         "Share of the identity mixed into the centres' Gram matrix");
+  if (field.given("reg")) jitter = 0;
+  field("jitter", jitter, at_least(0),
+        "The same as a share of the diagonal, so free of units; 0 if reg is set");
   field("eps", eps, at_least(0), "Guard in the normalisation");
   field("margin", margin, at_least(0), "Errors this small are ignored");
   field("base-sigma", base_sigma, at_least(0), "Width taken out of every product; 0 is plain L²");
@@ -88,7 +91,7 @@ void L2Klms<T>::project(T error) {
   const auto gram = [&](Index a, Index b) {
     const auto [p, i] = members_[a];
     const auto [q, j] = members_[b];
-    return (1 - options_.reg) *
+    return (1 - options_.reg) * (a == b ? 1 + options_.jitter : 1) *
            product(simd::squared_distance<R>(levels_[p].centres()[i], levels_[q].centres()[j]), p,
                    q);
   };

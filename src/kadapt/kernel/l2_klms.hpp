@@ -10,6 +10,7 @@ struct L2KlmsOptions : MultikernelOptions {
   double threshold = 0.1;
   Index select = 4;
   double reg = 0;
+  double jitter = 0.05;
   double eps = 0;
   double margin = 0;
   double base_sigma = 0;

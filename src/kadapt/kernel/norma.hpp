@@ -7,11 +7,13 @@
 namespace kadapt {
 
 struct NormaOptions : KlmsOptions {
-  double leak = 0.005;
+  double leak = 0;
 
-  NormaOptions() { budget = 2000; }
+  NormaOptions() { budget = 4000; }
   void describe(Fields& field) {
     KlmsOptions::describe(field);
+    // A centre must have faded by the time it is dropped, or a periodic input sets up an echo.
+    leak = std::min(1.5 / double(budget), 0.5) / step;
     describe_leak(field, leak, step);
   }
 };

@@ -58,7 +58,10 @@ class Phypass final : public SpreadingFilter<T> {
             std::real(times(conjugate(v_[a]), v_[b])) * gram_[support_[a]][support_[b]];
       }
     }
-    const R rate = R(options_.step) * ratio(squared_steps, squared_length);
+    // Projections that cancel, as noise on a repeated input makes them, would extrapolate without
+    // bound.
+    const R rate =
+        R(options_.step) * std::min(ratio(squared_steps, squared_length), R(kMostExtrapolation));
     for (std::size_t a = 0; a < v_.size(); ++a) f_.free_weights()[support_[a]] += rate * v_[a];
     return estimate;
   }
@@ -73,6 +76,8 @@ class Phypass final : public SpreadingFilter<T> {
   }
 
  private:
+  static constexpr double kMostExtrapolation = 30;
+
   /// Adds β·(K_SS)⁻¹·h to v, and returns that step's squared length.
   R add_projection(Input<R> similarities, T error) {
     const std::size_t first = support_.size();

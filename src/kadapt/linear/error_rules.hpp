@@ -19,7 +19,7 @@ struct LmfRule {
   void describe(Fields& field) {
     constexpr Guess kUnit = follows::quantity(
         "1/(mean ‖x‖² · mean y²)", [](const Survey& s) { return 1 / (s.energy * s.target_power); });
-    field("step", step, above(0), "Learning rate", 0.005 * kUnit);
+    field("step", step, above(0), "Learning rate", 0.015 * kUnit);
   }
   template <Scalar T, Real R>
   T gain(T error, R /*energy*/) const {

@@ -19,7 +19,7 @@ T LatticeRls<T>::update(Input<T> x, T y) {
   for (Index lag = jumped ? size() - 1 : 0; lag > 0; --lag) filter(stages_, x[lag]);
 
   // The energies never fall to nothing, as they would in silence or past a tone's two stages.
-  const double floor = 1e-3 * options_.reg;
+  const double floor = 0.1 * options_.reg;
   const double forget = options_.forget;
   W forward = x[0];
   W backward = x[0];

@@ -64,8 +64,8 @@ struct SignSignNormalisedRule {
   void describe(Fields& field) {
     constexpr Guess kUnit = follows::quantity(
         "rms y · rms xᵢ", [](const Survey& s) { return s.target_rms() * std::sqrt(s.power()); });
-    field("step", step, above(0), "Learning rate", 0.02 * kUnit);
-    field("eps", eps, at_least(0), "Guard against a faint input", 0.25 * follows::kEnergy);
+    field("step", step, above(0), "Learning rate", 0.03 * kUnit);
+    field("eps", eps, at_least(0), "Guard against a faint input", follows::kEnergy);
   }
   template <Scalar T, Real R>
   T gain(T error, R energy) const {

@@ -59,14 +59,13 @@ Constraints constraints_of(const Recipe& asked, Index inputs) {
 
 Recipe recipe_of(const Candidate& candidate, const Recipe& asked, const Excerpt& excerpt,
                  Index rows) {
-  constexpr Index kLongestWarmUp = 8192;
   constexpr Index kLinearWarmUp = 512;
   const Index inputs = excerpt.signals() - 1;
   const HybridOptions options = candidate.options(excerpt.parts());
   Recipe recipe{"hybrid", asked.settings, window_of(candidate.linear, inputs), {}, asked.scale};
   Settings found{
       {"warmup",
-       std::clamp<Index>(rows, 2, candidate.kernel.empty() ? kLinearWarmUp : kLongestWarmUp)}};
+       std::clamp<Index>(rows, 2, candidate.kernel.empty() ? kLinearWarmUp : limits::kWarmUp)}};
 
   const bool plain = std::ranges::all_of(
       asked.settings, [](const auto& setting) { return setting.first == "budget"; });

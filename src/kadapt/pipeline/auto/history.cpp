@@ -1,19 +1,12 @@
 #include "kadapt/pipeline/auto/history.hpp"
 
 namespace kadapt::search {
-namespace {
 
-constexpr Index kMostRows = 40'000;
-constexpr Index kMostValues = 1 << 21;
-
-}  // namespace
-
-History::History(Index dim)
-    : dim_(dim), capacity_(std::clamp<Index>(kMostValues / dim, 4096, kMostRows)) {}
+History::History(Index dim, Index rows) : dim_(dim), capacity_(rows + rows / 4) {}
 
 Output<double> History::append(double error) {
   if (std::ssize(errors_) == capacity_) {
-    const Index dropped = capacity_ / 8;
+    const Index dropped = capacity_ / 5;
     values_.erase(values_.begin(), values_.begin() + dropped * dim_);
     errors_.erase(errors_.begin(), errors_.begin() + dropped);
     begin_ += dropped;

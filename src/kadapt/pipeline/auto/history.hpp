@@ -8,8 +8,8 @@ namespace kadapt::search {
 /// from the start of the stream.
 class History {
  public:
-  /// For rows of `dim` real values.
-  explicit History(Index dim);
+  /// Keeps at least `rows` rows of `dim` real values.
+  History(Index dim, Index rows);
 
   Index begin() const { return begin_; }
   Index end() const { return begin_ + std::ssize(errors_); }

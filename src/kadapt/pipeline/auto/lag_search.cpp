@@ -1,6 +1,7 @@
 #include "kadapt/pipeline/auto/lag_search.hpp"
 
 #include "kadapt/pipeline/auto/stepwise.hpp"
+#include "kadapt/simd/vectors.hpp"
 
 namespace kadapt::search {
 namespace {
@@ -8,8 +9,19 @@ namespace {
 constexpr Index kRows = 4096;
 constexpr Index kNearLags = 24;
 constexpr Index kLongestDelay = 2048;
-constexpr Index kMostTaps = 224;
 constexpr int kRounds = 6;
+
+/// Residuals that resemble their neighbours make any slow signal look significant. If they do, this
+/// takes that share of each row from the next, which leaves the true weights as they are.
+bool decorrelate(Matrix<double>& rows, const Matrix<double>& residuals) {
+  const Input<double> e = residuals[0];
+  const double share = ratio(simd::dot<double>(e.subspan(1), e), simd::energy<double>(e));
+  if (share < 0.7 || rows.count() < 128) return false;
+  for (Index i = rows.count() - 1; i > 0; --i)
+    simd::add_scaled<double>(rows[i], -share, rows[i - 1]);
+  simd::scale<double>(rows[0], 1 - share);
+  return true;
+}
 
 class LagSearch {
  public:
@@ -95,7 +107,9 @@ class LagSearch {
         for (Index p = 0; p < parts; ++p) rows[i][rows.dim() - parts + p] -= part[i][p];
       }
     }
-    const Stepwise fit(rows.grid(), kernel_taps * parts, parts, penalty);
+    Stepwise fit(rows.grid(), kernel_taps * parts, parts, penalty);
+    if (decorrelate(rows, fit.residuals(rows.grid())))
+      fit = Stepwise(rows.grid(), kernel_taps * parts, parts, penalty);
     chosen_.clear();
     for (Index j = 0; j < std::ssize(taps) * parts; ++j) {
       if (fit.chosen(j)) chosen_ = joined(chosen_, {taps[j / parts]});

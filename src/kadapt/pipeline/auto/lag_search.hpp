@@ -5,6 +5,9 @@
 
 namespace kadapt::search {
 
+/// The most linear taps that a search picks.
+inline constexpr Index kMostTaps = 224;
+
 /// What the user has left open.
 struct Freedom {
   /// Taps that were given; the linear part has them all.

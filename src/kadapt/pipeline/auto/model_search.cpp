@@ -49,7 +49,8 @@ class ModelSearch {
     if (std::ssize(times_) < 6) return {.linear = lags_.linear};
     Candidate linear = trial(start({}));
     if (is_series() && excerpt_.size() < kShortSeries) linear = or_latest_value(linear);
-    const bool was_tracking = previous_.tracks() || constraints_.forget.value_or(1) < 1;
+    const bool was_tracking =
+        previous_.tracks() || constraints_.restless || constraints_.forget.value_or(1) < 1;
     std::vector<Candidate> kernels;
     if (!was_tracking) kernels = explore(linear);
     if (drifts(better_of(linear, best_of(kernels)))) {
@@ -164,7 +165,7 @@ class ModelSearch {
 
   bool drifts(const Candidate& fixed) {
     if (constraints_.forget) return *constraints_.forget < 1;
-    if (previous_.tracks() && excerpt_.size() < kRowsToCalm) return true;
+    if (constraints_.restless || (previous_.tracks() && excerpt_.size() < kRowsToCalm)) return true;
     if (std::ssize(times_) < 96) return false;
     use(kTrackedRows, kQuickBudget);
     Candidate wide = fixed;
@@ -198,9 +199,11 @@ class ModelSearch {
 
   /// A gain that varies may average to nothing, so the taps are chosen again, by tracking.
   Candidate tracking_filter() {
-    use(std::ssize(lags_.linear) <= kMostKernelTaps ? kTrackedRows : kQuickRows, 0);
+    const bool long_filter = std::ssize(lags_.linear) > kMostKernelTaps;
+    use(long_filter ? kQuickRows : kTrackedRows, 0);
     Candidate fading = start({});
-    if (previous_.tracks()) fading.linear = joined(fading.linear, previous_.linear);
+    if (previous_.tracks() && std::ssize(previous_.linear) <= kMostKernelTaps)
+      fading.linear = joined(fading.linear, previous_.linear);
     fading.linear = joined(fading.linear, likely_taps(4));
     fading.reg = constraints_.reg.value_or(1e-3);
     Candidate drifting = fading;
@@ -208,11 +211,11 @@ class ModelSearch {
     drifting.drift = previous_.drift > 0 ? previous_.drift : 1e-2;
     Candidate best = best_of(trials({fading, drifting}, {.drift = true}));
 
-    for (int pass = 0; pass < 8; ++pass) {
+    for (int pass = 0; pass < (long_filter ? 1 : 2 * kMostPasses); ++pass) {
       const TapSet near = neighbours(best.linear);
       std::vector<Candidate> moves{best};
       const auto propose = [&](const TapSet& taps) {
-        if (!taps.empty() && taps != best.linear && taps.size() < 240)
+        if (!taps.empty() && taps != best.linear && std::ssize(taps) <= kMostTaps)
           moves.emplace_back(best).linear = taps;
       };
       propose(joined(best.linear, near));
@@ -238,7 +241,9 @@ class ModelSearch {
   /// The best kernel part to add to a linear filter: for complex data, both with and without the
   /// phase taken out, since few landmarks flatter the first.
   std::vector<Candidate> explore(const Candidate& linear) {
-    if (budget_ < (kernel_required() ? 1 : 4)) return {};
+    // A kernel beside a long tracker would cost much, and mostly follow the noise.
+    const bool too_long = linear.tracks() && std::ssize(linear.linear) > 2 * kMostKernelTaps;
+    if (kernel_required() ? budget_ < 1 : budget_ < 4 || too_long) return {};
     std::vector<Candidate> found{explore(linear, false)};
     if (excerpt_.parts() == 2 && !constraints_.fixed_phase) found.push_back(explore(linear, true));
     return found;

@@ -14,6 +14,8 @@ struct Constraints {
   std::optional<double> reg{};
   std::optional<double> forget{};
   bool fixed_phase = false;
+  /// Whether the system is already known to keep changing.
+  bool restless = false;
 };
 
 /// The best model for an excerpt, starting from the choice made on fewer rows.

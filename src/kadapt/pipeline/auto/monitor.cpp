@@ -20,7 +20,10 @@ void Monitor::observe(Index row, double error, double step) {
   ++rows_;
   recent_step_ += (step - recent_step_) * (1.0 / kRecentRows);
   if (rows_ > kSettlingRows) {
-    const double share = recent_step_ < kFainter * usual_step_ ? recent_step_ / usual_step_ : 1;
+    // Errors may grow with a louder signal, unless the model never explained it.
+    const bool louder = recent_step_ > usual_step_ && is_useful();
+    const double share =
+        louder || recent_step_ < kFainter * usual_step_ ? recent_step_ / usual_step_ : 1;
     const double tolerated = kTolerated * usual_error_ * share;
     if (evidence_ == 0) onset_ = row;
     const double excess =

@@ -12,6 +12,8 @@ class Monitor {
   void observe(Index row, double error, double step);
 
   bool alarmed() const { return evidence_ > kAlarm; }
+  /// Whether the model usually does clearly better than repeating the last target would.
+  bool is_useful() const { return usual_error_ < 0.2 * usual_step_; }
   /// The row at which the trouble began.
   Index onset() const { return onset_; }
   /// Starts gathering evidence afresh.

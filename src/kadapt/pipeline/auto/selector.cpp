@@ -6,25 +6,28 @@ namespace kadapt {
 namespace {
 
 constexpr Index kFirstSearch = 12;
-/// Searches are closer together while rows are few, and never further apart than `kLongestWait`.
+/// Searches are closer together while rows are few.
 constexpr Index kFewRows = 256;
-constexpr Index kLongestWait = 1 << 18;
-/// A search uses no more rows than this. After it, one is made only if the errors have grown by
-/// `kWorse` since the last, or after the longest wait.
+/// A search uses no more rows than this. Later ones are made only when the errors, looked at every
+/// `kReviewRows`, have become far worse than promised; and once in `kLongestWait` rows.
 constexpr Index kEnoughRows = 8192;
-constexpr double kWorse = 1.3;
+constexpr Index kReviewRows = 1024;
+constexpr Index kLongestWait = 1 << 18;
+constexpr double kFarWorse = 3;
 /// While more of the target than this is unexplained, more rows may well reveal something.
 constexpr double kWellExplained = 0.5;
 /// A larger dictionary than this is still being outgrown by the rows.
 constexpr Index kSmallBudget = 32;
 /// The monitor is consulted at multiples of this many rows.
 constexpr Index kCheckRows = 48;
-constexpr Index kFirstProbe = 48;
+constexpr Index kFirstProbe = 64;
 constexpr Index kLastProbe = 1536;
 /// A model of the rows since a change must leave this share of the current one's error, or less.
 constexpr double kChangeShare = 0.5;
 /// So must one that has less to learn from than the current model had.
 constexpr double kLateShare = 0.8;
+/// After this many changes in quick succession, the system is taken to drift.
+constexpr Index kRestless = 4;
 /// More outliers than this between two searches are a new level, and are let through.
 constexpr Index kMostOutliers = 3;
 /// The most rows before a regime that serve as its past.
@@ -32,9 +35,34 @@ constexpr Index kPastRows = 2048;
 
 /// The number of rows at the next search. A choice that has stood a search waits longer.
 Index next_count(Index rows, bool steady) {
-  if (rows >= kEnoughRows) return rows + std::min(rows, kLongestWait);
+  if (rows >= kEnoughRows) return round_up(rows + 1, kReviewRows);
   const Index wait = rows < kFewRows ? rows / 2 : rows;
   return std::min(rows + (steady ? 3 * wait : wait), kEnoughRows);
+}
+
+Index given_depth(const search::Constraints& constraints) {
+  return std::max(depth_of(constraints.lags.given),
+                  depth_of(constraints.kernel.value_or(search::TapSet())));
+}
+
+template <Scalar T>
+Vector<T> last_column(Rows<T> rows) {
+  Vector<T> column(rows.count);
+  for (Index i = 0; i < rows.count; ++i) column[i] = rows[i].back();
+  return column;
+}
+
+/// Runs the pipeline on the last `count` rows, each its inputs and then its target.
+template <Scalar T>
+double mean_error(Pipeline<T>& pipeline, Rows<T> rows, Index count) {
+  rows = rows.rows(rows.count - count, count);
+  const Vector<T> y = last_column(rows);
+  Vector<T> prediction(count);
+  pipeline.run({rows.columns(0, rows.dim - 1), y, prediction});
+  double total = 0;
+  for (Index i = 0; i < count; ++i)
+    total += is_finite(y[i]) ? squared(Wide<T>(y[i] - prediction[i])) : 0;
+  return total / double(std::ranges::count_if(y, is_finite<T>));
 }
 
 }  // namespace
@@ -45,7 +73,8 @@ Selector<T>::Selector(const Recipe& asked, Index inputs, bool with_baseline)
       inputs_(inputs),
       with_baseline_(with_baseline),
       constraints_(search::constraints_of(asked, inputs)),
-      history_((inputs + 1) * kParts<T>),
+      history_((inputs + 1) * kParts<T>,
+               kEnoughRows + std::max(kPastRows, given_depth(constraints_))),
       gate_((inputs + 1) * kParts<T>),
       next_search_(kFirstSearch) {}
 
@@ -163,7 +192,8 @@ template <Scalar T>
 void Selector<T>::decide(Pipeline<T>& current) {
   const Index now = history_.end();
   if (!moving_) return;
-  if (now % kCheckRows == 0 && monitor_.alarmed() && now >= calm_until_) {
+  const bool coping = short_regimes_ >= kRestless && choice_.tracks() && monitor_.is_useful();
+  if (now % kCheckRows == 0 && monitor_.alarmed() && now >= calm_until_ && !coping) {
     // A later onset replaces one still under suspicion only if the trouble had passed in between.
     if (next_probe_ == 0 || monitor_.onset() > onset_) {
       onset_ = std::max({monitor_.onset(), now - kLastProbe / 2, history_.begin()});
@@ -171,28 +201,35 @@ void Selector<T>::decide(Pipeline<T>& current) {
     }
   }
   if (now == next_probe_) probe(current);
-  if (now < next_search_) return;
+  if (now >= next_search_) review(current);
+}
 
-  const Index start = std::max(regime_, history_.begin());
+template <Scalar T>
+void Selector<T>::review(Pipeline<T>& current) {
+  const Index now = history_.end();
   const Index rows = now - regime_;
   next_search_ = regime_ + next_count(rows, false);
   outliers_ = 0;
-  const bool as_promised = history_.mean_error(now - kEnoughRows) < kWorse * promised_error_;
-  if (rows > kEnoughRows && rows < kLongestWait && as_promised) return;
+  const bool late = rows > kEnoughRows && chosen_;
+  const double lately = history_.mean_error(now - kReviewRows);
+  if (late && rows % kLongestWait != 0 && !(lately > kFarWorse * promised_error_)) return;
 
-  const Finding finding = search_since(start, choice_, gate_);
+  const Index start = std::max(regime_, now - kEnoughRows);
+  const Finding finding = search_since(start, 0, choice_, gate_);
   const search::Candidate& found = finding.candidate;
   const bool steady = found.kernel == choice_.kernel &&
                       4 * std::abs(found.depth() - choice_.depth()) <= found.depth() &&
                       !found.tracks() && found.budget <= kSmallBudget &&
                       finding.share < kWellExplained;
   next_search_ = regime_ + next_count(rows, steady);
-  if (!chosen_ && rows < kFewRows / 2 &&
-      !(finding.error < kLateShare * history_.mean_error(regime_ + 1)))
-    return;
-  if (start > regime_ && !(finding.error < kLateShare * history_.mean_error(now - kLastProbe)))
-    return;
-  if (std::isfinite(finding.error)) adopt(finding, current);
+
+  // The model in hand has seen rows that a late one will not; the first has the guess to beat.
+  const bool contested = late || (!chosen_ && rows < kFewRows / 2);
+  if (finding.error < (contested ? kLateShare * history_.mean_error(start + 1) : kInfinity)) {
+    adopt(finding, trained(finding, 0), current);
+  }
+  // Errors that come in bursts would otherwise set off a search with each.
+  if (late && lately > promised_error_) promised_error_ = lately;
 }
 
 template <Scalar T>
@@ -200,19 +237,26 @@ void Selector<T>::probe(Pipeline<T>& current) {
   const Index now = history_.end();
   const Index rows = now - onset_;
   search::Gate gate = gate_;
-  const Finding finding = search_since(onset_, choice_, gate);
-  // Few rows flatter a search, and a model that tracks may be about to catch up by itself.
-  const double share =
-      rows < kFewRows / 2 || choice_.tracks() ? squared(kChangeShare) : kChangeShare;
-  if (finding.error < share * history_.mean_error(onset_ + rows / 2)) {
-    adopt(finding, current);
+  // The latest rows take no part in the search, and both models are judged on them.
+  const Index held_out = rows / 4;
+  const Finding finding = search_since(onset_, held_out, choice_, gate);
+  double error = kInfinity;
+  std::optional<Pipeline<T>> challenger;
+  if (finding.error < kChangeShare * history_.mean_error(onset_)) {
+    error = mean_error(challenger.emplace(trained(finding, held_out)), finding.rows_of(inputs_),
+                       held_out);
+  }
+  if (error < kChangeShare * history_.mean_error(now - held_out)) {
+    adopt(finding, std::move(*challenger), current);
     gate_ = gate;
     monitor_ = {};
+    short_regimes_ = onset_ - regime_ < kLongestWait / 4 ? short_regimes_ + 1 : 0;
     regime_ = onset_;
     next_search_ = regime_ + next_count(rows, false);
     next_probe_ = outliers_ = 0;
     patience_ /= 2;
-  } else if (monitor_.alarmed() && rows < kLastProbe) {
+  } else if (rows < kLastProbe && (monitor_.alarmed() || history_.mean_error(now - rows / 2) >
+                                                             kFarWorse * promised_error_)) {
     next_probe_ = now + rows;
   } else {
     monitor_.dismiss();
@@ -223,10 +267,10 @@ void Selector<T>::probe(Pipeline<T>& current) {
 }
 
 template <Scalar T>
-auto Selector<T>::search_since(Index start, const search::Candidate& previous,
+auto Selector<T>::search_since(Index start, Index held_out, const search::Candidate& previous,
                                search::Gate& gate) const -> Finding {
   gate.fit(history_.rows(start));
-  const Index past = std::max(kPastRows, previous.depth());
+  const Index past = std::max({kPastRows, previous.depth(), given_depth(constraints_)});
   const Rows<double> raw = history_.rows(std::max(start - past, history_.begin()));
   const Index first = raw.count - (history_.end() - start);
   Vector<double> values(raw.data, raw.data + raw.count * raw.dim);
@@ -237,8 +281,11 @@ auto Selector<T>::search_since(Index start, const search::Candidate& previous,
     }
   }
 
-  const search::Excerpt excerpt(clean, kParts<T>, first, asked_.scale);
-  Finding finding{search::find_model(excerpt, constraints_, previous)};
+  const search::Excerpt excerpt(clean.rows(0, clean.count - held_out), kParts<T>, first,
+                                asked_.scale);
+  search::Constraints constraints = constraints_;
+  constraints.restless = short_regimes_ >= kRestless;
+  Finding finding{search::find_model(excerpt, constraints, previous)};
   search::Candidate& candidate = finding.candidate;
   finding.share = candidate.error / excerpt.variance(excerpt.target());
   finding.error = candidate.error * squared(excerpt.target_scale());
@@ -246,7 +293,7 @@ auto Selector<T>::search_since(Index start, const search::Candidate& previous,
   finding.rows.resize((raw.count - from) * (inputs_ + 1));
   std::copy(values.begin() + from * raw.dim, values.end(),
             as_real(Output<T>(finding.rows)).begin());
-  const Index learned = raw.count - from - candidate.depth();
+  const Index learned = raw.count - held_out - from - candidate.depth();
   finding.recipe = search::recipe_of(candidate, asked_, excerpt, learned);
   if (Complex<T> && finding.recipe.filter == "rls" && !candidate.tracks()) {
     candidate.widely_linear = true;
@@ -261,33 +308,32 @@ auto Selector<T>::search_since(Index start, const search::Candidate& previous,
 // weights, and is better unless the system treats the parts differently.
 template <Scalar T>
 bool Selector<T>::prefers_widely_linear(const Finding& finding, const Recipe& widely) const {
-  const Index count =
-      std::min(std::ssize(finding.rows) / (inputs_ + 1), kPastRows + finding.candidate.depth());
-  const Rows<T> rows{finding.rows.data() + finding.rows.size() - count * (inputs_ + 1), count,
-                     inputs_ + 1};
-  Vector<T> y(count);
-  for (Index i = 0; i < count; ++i) y[i] = rows[i].back();
+  Rows<T> rows = finding.rows_of(inputs_);
+  const Index count = std::min(rows.count, kPastRows + finding.candidate.depth());
+  rows = rows.rows(rows.count - count, count);
+  const Index scored = (count - finding.candidate.depth()) / 2;
+  if (scored < 4) return false;
   const auto error_of = [&](Recipe recipe) {
-    Vector<T> prediction(count);
     recipe.settings["warmup"] = 32;
-    Pipeline<T>(recipe, inputs_, false).run({rows.columns(0, inputs_), y, prediction});
-    double total = 0;
-    for (Index i = (count + finding.candidate.depth()) / 2; i < count; ++i) {
-      if (is_finite(y[i])) total += squared(Wide<T>(y[i] - prediction[i]));
-    }
-    return total;
+    Pipeline<T> pipeline(recipe, inputs_, false);
+    mean_error(pipeline, rows.rows(0, count - scored), count - scored);
+    return mean_error(pipeline, rows, scored);
   };
   return error_of(widely) < 0.95 * error_of(finding.recipe);
 }
 
 template <Scalar T>
-void Selector<T>::adopt(const Finding& finding, Pipeline<T>& current) {
-  const Rows<T> rows{finding.rows.data(), std::ssize(finding.rows) / (inputs_ + 1), inputs_ + 1};
-  Vector<T> y(rows.count);
-  for (Index i = 0; i < rows.count; ++i) y[i] = rows[i].back();
-  Pipeline<T> next(finding.recipe, inputs_, with_baseline_);
-  next.absorb(rows.columns(0, inputs_), y);
-  next.settle();
+Pipeline<T> Selector<T>::trained(const Finding& finding, Index held_out) const {
+  Rows<T> rows = finding.rows_of(inputs_);
+  rows.count -= held_out;
+  Pipeline<T> pipeline(finding.recipe, inputs_, with_baseline_);
+  pipeline.absorb(rows.columns(0, inputs_), last_column(rows));
+  pipeline.settle();
+  return pipeline;
+}
+
+template <Scalar T>
+void Selector<T>::adopt(const Finding& finding, Pipeline<T> next, Pipeline<T>& current) {
   current = std::move(next);
   choice_ = finding.candidate;
   promised_error_ = finding.error;
@@ -314,6 +360,7 @@ void Selector<T>::state(Archive& archive) {
   archive("guess", guess_);
   archive("last target", last_target_);
   archive("regime", regime_, std::max<Index>(now - 1, 0));
+  archive("short regimes", short_regimes_);
   archive("moving", moving_);
   archive("next search", next_search_);
   archive("onset", onset_, now);

@@ -33,6 +33,10 @@ class Selector {
     double share = 0;
     /// The rows, outliers taken out, from which it is to learn.
     Vector<T> rows{};
+
+    Rows<T> rows_of(Index inputs) const {
+      return {rows.data(), std::ssize(rows) / (inputs + 1), inputs + 1};
+    }
   };
 
   Index rows_until_decision() const;
@@ -41,10 +45,14 @@ class Selector {
   void record(const Samples<T>& raw, const Samples<T>& used, Index depth);
   T hedged(T prediction, T y);
   void decide(Pipeline<T>& current);
+  void review(Pipeline<T>& current);
   void probe(Pipeline<T>& current);
-  Finding search_since(Index start, const search::Candidate& previous, search::Gate& gate) const;
+  Finding search_since(Index start, Index held_out, const search::Candidate& previous,
+                       search::Gate& gate) const;
   bool prefers_widely_linear(const Finding& finding, const Recipe& widely) const;
-  void adopt(const Finding& finding, Pipeline<T>& current);
+  /// The pipeline of a finding, once it has learned all but the last rows.
+  Pipeline<T> trained(const Finding& finding, Index held_out) const;
+  void adopt(const Finding& finding, Pipeline<T> next, Pipeline<T>& current);
 
   Recipe asked_;
   Index inputs_;
@@ -65,6 +73,7 @@ class Selector {
   /// The row from which the system is taken to be the same, and whether anything has moved yet.
   Index regime_ = 0;
   bool moving_ = false;
+  Index short_regimes_ = 0;
   Index next_search_ = 0;
   /// A suspected change: its row, when it is next looked into (0 if never), and how long to wait
   /// after one that came to nothing.
