@@ -82,11 +82,13 @@ class LagSearch {
   /// Picks from the pool, and returns what is left unexplained.
   Matrix<double> select() {
     tried_ = joined(tried_, pool_);
-    // The given taps are ranked as well, by a pass in which they compete.
-    std::vector<Tap> taps = previous_.kernel;
+    // The kernel part of a turned model includes its taps, which must then stay.
+    const TapSet kept =
+        previous_.phase.signal < 0 ? previous_.kernel : joined(previous_.kernel, previous_.linear);
+    std::vector<Tap> taps = kept;
     const Index kernel_taps = std::ssize(taps);
     for (const Tap& tap : joined(pool_, freedom_.given)) {
-      if (!contains(previous_.kernel, tap)) taps.push_back(tap);
+      if (!contains(kept, tap)) taps.push_back(tap);
     }
     const Index depth = std::max(depth_of(taps), depth_of(previous_.linear));
     times_ = excerpt_.times(depth, std::min(depth, depth_of(previous_.linear)), kRows);
@@ -101,7 +103,7 @@ class LagSearch {
     if (choice_.strongest.empty()) rank(taps, Stepwise(rows.grid(), 0, parts, penalty));
 
     // A weak tap shows only once the nonlinearity is out of the way.
-    if (kernel_taps > 0) {
+    if (!previous_.kernel.empty()) {
       const Matrix<double> part = kernel_part(excerpt_, previous_, times_);
       for (Index i = 0; i < rows.count(); ++i) {
         for (Index p = 0; p < parts; ++p) rows[i][rows.dim() - parts + p] -= part[i][p];
@@ -155,6 +157,8 @@ class LagSearch {
   /// With plenty of rows, a tap between two useful ones costs less than it may gain later.
   void fill_holes() {
     choice_.linear = joined(chosen_, freedom_.given);
+    std::erase_if(choice_.linear,
+                  [&](const Tap& tap) { return !freedom_.allows(tap, excerpt_.target()); });
     if (freedom_.open[excerpt_.target()])
       choice_.linear = joined(choice_.linear, {{excerpt_.target(), 1}});
     const Index widest = excerpt_.size() >= 50 * std::ssize(choice_.linear) ? 3 : 1;

@@ -19,16 +19,24 @@ constexpr double kPerfect = 1e-13;
 /// A smaller dictionary is preferred unless it costs this share of the error.
 constexpr double kCostOfThrift = 0.01;
 
-/// The Gram matrices of consecutive stretches of rows, from which any ridge and any leading part
+constexpr Index kRowsPerRound = 512;
+
+/// The Gram matrices of stretches of rows, from which any ridge and any leading part
 /// of the dictionary can be cross-validated without another look at the rows.
 class Folds {
  public:
   Folds(const Features& features, Candidate candidate, Index count)
       : features_(features), candidate_(std::move(candidate)), total_(side(), side()) {
-    for (Index k = 0; k < count; ++k) {
-      Matrix<double>& gram = grams_.emplace_back(side(), side());
-      features.each_block(k * features.count() / count, (k + 1) * features.count() / count,
-                          [&](Rows<double> rows) { simd::add_gram<double>(gram.grid(), rows); });
+    // With many rows, each fold is spread over time: one passage unlike the rest must not be a
+    // fold.
+    const Index stretches = count * std::clamp<Index>(features.count() / kRowsPerRound, 1, 6);
+    grams_.assign(count, total_);
+    for (Index k = 0; k < stretches; ++k) {
+      features.each_block(
+          k * features.count() / stretches, (k + 1) * features.count() / stretches,
+          [&](Rows<double> rows) { simd::add_gram<double>(grams_[k % count].grid(), rows); });
+    }
+    for (const Matrix<double>& gram : grams_) {
       for (Index i = 0; i < side(); ++i) simd::add_scaled<double>(total_[i], 1, gram[i]);
     }
   }
