@@ -12,7 +12,8 @@ endfunction()
 
 add_library(kadapt STATIC)
 add_library(kadapt::kadapt ALIAS kadapt)
-foreach(folder simd core linalg parts linear kernel catalogue pipeline pipeline/auto io)
+foreach(folder simd core linalg parts linear kernel batch batch/smoothing batch/svm batch/spikes
+    batch/spikeprop batch/convolution catalogue pipeline pipeline/auto io)
   kadapt_add_folder(kadapt kadapt/${folder})
 endforeach()
 target_compile_features(kadapt PUBLIC cxx_std_20)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "kadapt/parts/linked.hpp"
 #include "kadapt/parts/map_stack.hpp"
 
 namespace kadapt {
@@ -21,16 +22,10 @@ Blueprint::Blueprint(std::string_view name, Settings given)
   }
 
   Fields fields(given_, {});
-  std::string map_names;
-  describe(fields, map_names, taps_, warm_up_);
-  std::vector<std::string> known;
-  for (const Field& field : fields.seen()) {
-    if (std::ranges::count(known, field.name) > 0) continue;  // two maps share it
-    known.push_back(field.name);
-    fields_.push_back(field);
-  }
-  for (const auto& [key, value] : given_) {
-    if (!fields.values().contains(key)) throw_unknown(fmt::format("{} option", name), key, known);
+  shared_ = describe(fields);
+  fields.refuse_others(name);
+  for (const Field& field : fields.seen()) {  // two maps may share one
+    if (std::ranges::count(fields_, field.name, &Field::name) == 0) fields_.push_back(field);
   }
 
   width_ = setting("sigma").number();
@@ -45,26 +40,25 @@ Settings Blueprint::resolve(const Survey& survey) const {
   Survey adjusted = survey;
   adjusted.width = width_.value_or(survey.width);
   adjusted.mapped = !maps_.empty();
+  if (!loss().is_normal()) adjusted.target_power = 1;  // the filter works on the scale of the link
   Fields fields(given_, adjusted);
-  std::string map_names;
-  Index taps = 0;
-  Index warm_up = 0;
-  describe(fields, map_names, taps, warm_up);
+  describe(fields);
   return fields.values();
 }
 
-void Blueprint::describe(Fields& field, std::string& map_names, Index& taps, Index& warm_up) const {
+Blueprint::Shared Blueprint::describe(Fields& field) const {
+  Shared shared{.warm_up = is_linear() ? 256 : 1024};
   entry_->factory.describe(field);
-  map_names = "none";
   if (entry_->family == Family::linear) {
-    field("map", map_names, "Feature map in front of the rule; a+b puts two side by side");
+    field("map", shared.map_names, "Feature map in front of the rule; a+b puts two side by side");
   }
   for (const MapEntry* map : maps_) map->factory.describe(field);
-  taps = 1;
-  field("taps", taps, between(1, limits::kInputs), "Length of a delay line kept for each input");
-  warm_up = is_linear() ? 256 : 1024;
-  field("warmup", warm_up, between(2, limits::kWarmUp),
+  if (entry_->about.learns_targets) shared.loss.describe(field, "loss");
+  field("taps", shared.taps, between(1, limits::kInputs),
+        "Length of a delay line kept for each input");
+  field("warmup", shared.warm_up, between(2, limits::kWarmUp),
         "Rows from which the defaults that follow the data are taken");
+  return shared;
 }
 
 template <Scalar T>
@@ -73,8 +67,12 @@ std::unique_ptr<Learner<T>> Blueprint::build(Index dim, const Settings& resolved
     Fields fields(resolved, {.dim = inputs, .mapped = !maps_.empty()});
     return entry_->factory.make<T>(inputs, fields);
   };
-  if (maps_.empty()) return make_rule(dim);
-  return std::make_unique<Mapped<T>>(build_map<T>(dim, resolved), make_rule);
+  auto learner = maps_.empty()
+                     ? make_rule(dim)
+                     : std::make_unique<Mapped<T>>(build_map<T>(dim, resolved), make_rule);
+  if (loss().is_normal()) return learner;
+  if constexpr (Real<T>) return std::make_unique<Linked<T>>(std::move(learner), loss());
+  throw UsageError("this loss needs real data");
 }
 
 template <Scalar T>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kadapt/catalogue/catalogue.hpp"
+#include "kadapt/parts/likelihood.hpp"
 
 namespace kadapt {
 
@@ -17,8 +18,9 @@ class Blueprint {
   const std::vector<const MapEntry*>& maps() const { return maps_; }
   /// Whether the filter is linear in its input rows.
   bool is_linear() const { return entry_->family != Family::kernel && maps_.empty(); }
-  Index taps() const { return taps_; }
-  Index warm_up() const { return warm_up_; }
+  Index taps() const { return shared_.taps; }
+  Index warm_up() const { return shared_.warm_up; }
+  const Likelihood& loss() const { return shared_.loss; }
 
   /// The value of every option, for data like these.
   Settings resolve(const Survey& survey) const;
@@ -32,14 +34,21 @@ class Blueprint {
   std::unique_ptr<FeatureMap<T>> build_map(Index dim, const Settings& resolved) const;
 
  private:
-  void describe(Fields& field, std::string& map_names, Index& taps, Index& warm_up) const;
+  /// The options that belong to no one algorithm.
+  struct Shared {
+    std::string map_names = "none";
+    Likelihood loss;
+    Index taps = 1;
+    Index warm_up = 0;
+  };
+
+  Shared describe(Fields& field) const;
 
   const Entry* entry_;
   Settings given_;
   std::vector<const MapEntry*> maps_;
   std::vector<Field> fields_;
-  Index taps_ = 1;
-  Index warm_up_ = 0;
+  Shared shared_;
   std::optional<double> width_;
   bool needs_width_ = false;
   bool needs_levels_ = false;

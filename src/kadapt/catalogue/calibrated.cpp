@@ -12,7 +12,7 @@ Calibrated<T>::Calibrated(const Blueprint& blueprint, Index dim, Scaling scaling
 
 template <Scalar T>
 void Calibrated<T>::calibrate(const Blueprint& blueprint, Rows<T> x, Input<T> y) {
-  if (x.count > 0) scaler_.fit(x, y);
+  if (x.count > 0) scaler_.fit(x, blueprint.loss().is_normal() ? y : Input<T>());
   Matrix<T> inputs;
   Vector<T> targets;
   x = scaler_.scale_inputs(x, inputs);

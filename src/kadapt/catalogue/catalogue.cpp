@@ -1,24 +1,11 @@
 #include "kadapt/catalogue/catalogue.hpp"
 
+#include "kadapt/batch/convolution/convolution_map.hpp"
 #include "kadapt/parts/fourier_map.hpp"
 #include "kadapt/parts/nystrom_map.hpp"
 #include "kadapt/parts/polynomial_maps.hpp"
 
 namespace kadapt {
-namespace {
-
-template <class Item, class Name>
-const Item& find(const std::vector<Item>& items, std::string_view what, std::string_view name,
-                 const Name& name_of) {
-  const auto found = std::ranges::find(items, name, name_of);
-  if (found != items.end()) return *found;
-  std::vector<std::string> known;
-  known.reserve(items.size());
-  for (const Item& item : items) known.emplace_back(name_of(item));
-  throw_unknown(what, name, known);
-}
-
-}  // namespace
 
 const std::vector<Entry>& catalogue() {
   static const std::vector<Entry> kEntries = [] {
@@ -36,17 +23,20 @@ const std::vector<MapEntry>& feature_maps() {
        Factory<FeatureMap>::of<FourierMap>()},
       {"volterra", "Every product of inputs up to a degree",
        Factory<FeatureMap>::of<VolterraMap>()},
+      {"convolution", "A bank of convolutions, rectified and pooled",
+       Factory<FeatureMap>::of<ConvolutionMap>()},
       {"taps", "The inputs as they are", Factory<FeatureMap>::of<IdentityMap>()},
   };
   return kMaps;
 }
 
 const Entry& find_filter(std::string_view name) {
-  return find(catalogue(), "filter", name, [](const Entry& entry) { return entry.about.name; });
+  return find_named(catalogue(), "filter", name,
+                    [](const Entry& entry) { return entry.about.name; });
 }
 
 const MapEntry& find_map(std::string_view name) {
-  return find(feature_maps(), "map", name, [](const MapEntry& entry) { return entry.name; });
+  return find_named(feature_maps(), "map", name, [](const MapEntry& entry) { return entry.name; });
 }
 
 }  // namespace kadapt

@@ -58,7 +58,8 @@ Filter<T>::Filter(Blueprint blueprint, Index inputs, Scaling scaling)
 template <Scalar T>
 T Filter<T>::update(Input<T> x, T y) {
   const bool usable = std::ssize(x) == inputs_ && simd::peak<T>(x) <= limits::kMagnitude<T> &&
-                      squared(y) <= squared(limits::kMagnitude<T>);
+                      squared(y) <= squared(limits::kMagnitude<T>) &&
+                      blueprint().loss().is_normal();
   if (!usable) check({as_row(x), {&y, 1}, {&y, 1}}, true);
   guard_.require_sound();
   const FlushDenormals flush;
@@ -157,6 +158,9 @@ void Filter<T>::check(const Batch<T>& batch, bool learning) const {
     throw UsageError("each output must have one place for each row");
   }
   check_samples<T>(batch.x, learning ? batch.y : Input<T>());
+  for (Index i = 0; learning && !blueprint().loss().is_normal() && i < batch.size(); ++i) {
+    blueprint().loss().check(std::real(batch.y[i]), i);
+  }
 }
 
 template <Scalar T>

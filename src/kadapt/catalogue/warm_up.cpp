@@ -26,6 +26,12 @@ double unexplained_share(Input<T> y, Input<T> prediction) {
          squared(measure_level(as_column(y.subspan(first)), true).scale);
 }
 
+/// The stand-in is linear, and may leave the range of a probability or a count.
+template <Scalar T>
+T within_range(T value, const Likelihood& loss) {
+  return loss.is_normal() ? value : T(RealOf<T>(loss.mean(loss.predictor(std::real(value)))));
+}
+
 }  // namespace
 
 template <Scalar T>
@@ -54,7 +60,9 @@ void WarmUp<T>::run(const Batch<T>& batch) {
 
 template <Scalar T>
 void WarmUp<T>::predict(const Batch<T>& batch) const {
-  standing_in_ ? stand_in_->predict(batch) : current_.predict(batch);
+  if (!standing_in_) return current_.predict(batch);
+  stand_in_->predict(batch);
+  for (T& value : batch.prediction) value = within_range(value, blueprint_.loss());
 }
 
 template <Scalar T>
@@ -91,7 +99,7 @@ void WarmUp<T>::answer(const Batch<T>& batch) {
   stand_in_->run({batch.x, batch.y, scratch_});
   if (!standing_in_) current_.run(batch);
   for (Index i = 0; i < batch.size(); ++i) {
-    if (standing_in_) batch.prediction[i] = scratch_[i];
+    if (standing_in_) batch.prediction[i] = within_range(scratch_[i], blueprint_.loss());
     if (standing_in_ && !batch.variance.empty()) batch.variance[i] = kNaN;
     if (stand_in_error_ == kInfinity) continue;
     const double own = squared(Wide<T>(batch.y[i] - scratch_[i]));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -43,6 +44,18 @@ class RowError : public DataError {
 /// Throws a UsageError that suggests the nearest of the `known` names.
 [[noreturn]] void throw_unknown(std::string_view what, std::string_view name,
                                 const std::vector<std::string>& known);
+
+/// The item for which `name_of` gives `name`; if there is none, as `throw_unknown`.
+template <class Item, class Name>
+const Item& find_named(const std::vector<Item>& items, std::string_view what, std::string_view name,
+                       const Name& name_of) {
+  std::vector<std::string> known;
+  for (const Item& item : items) {
+    if (std::invoke(name_of, item) == name) return item;
+    known.emplace_back(std::invoke(name_of, item));
+  }
+  throw_unknown(what, name, known);
+}
 
 /// Throws a UsageError if `amount` of `what` is more than `limit`.
 void require_within_limit(std::string_view what, Index amount, Index limit);

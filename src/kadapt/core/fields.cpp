@@ -67,6 +67,14 @@ void Fields::operator()(std::string_view name, std::string& member, std::string_
   values_[std::string(name)] = member;
 }
 
+void Fields::refuse_others(std::string_view owner) const {
+  std::vector<std::string> known;
+  for (const auto& [key, value] : values_) known.push_back(key);
+  for (const auto& [key, value] : given_) {
+    if (!values_.contains(key)) throw_unknown(fmt::format("{} option", owner), key, known);
+  }
+}
+
 void Fields::require(bool condition, std::string_view message) {
   if (!condition) throw UsageError(std::string(message));
 }

@@ -125,6 +125,10 @@ class Fields {
                   std::string_view help, std::optional<Guess> guess = {});
   void operator()(std::string_view name, std::string& member, std::string_view help);
 
+  void operator()(std::string_view name, bool& member, std::string_view help) {
+    member = choose(name, int(member), {"false|0|no", "true|1|yes"}, help) == 1;
+  }
+
   /// `choices` names the enumerators in order; "a|b" makes b an alias of a.
   template <class Enum>
   requires std::is_enum_v<Enum>
@@ -135,6 +139,9 @@ class Fields {
 
   /// Keeps the latest field out of searches: it has no effect here, or it describes the problem.
   void untunable() { seen_.back().tunable = false; }
+
+  /// Throws UsageError if a setting was given that no field has taken.
+  void refuse_others(std::string_view owner) const;
 
   /// For a condition that involves several members.
   static void require(bool condition, std::string_view message);

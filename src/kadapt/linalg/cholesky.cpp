@@ -1,5 +1,6 @@
 #include "kadapt/linalg/cholesky.hpp"
 
+#include "kadapt/core/interrupt.hpp"
 #include "kadapt/simd/matrices.hpp"
 
 namespace kadapt {
@@ -31,6 +32,7 @@ void Cholesky<R>::factor(Rows<R> a, R ridge, R tolerance) {
   floors_.resize(strip);
   for (size_ = 0; size_ < a.count;) {
     const Index top = size_;
+    if (top > 1000) stop_if_interrupted();
     const Index count = std::min(strip, a.count - top);
     corner_.resize(count, count);
     for (Index i = 0; i < count; ++i) {

@@ -1,6 +1,7 @@
 #include "kadapt/linalg/eigen.hpp"
 
 #include <Eigen/Eigenvalues>
+#include <Eigen/LU>
 
 #include "kadapt/core/errors.hpp"
 
@@ -28,6 +29,18 @@ Spectrum<T> eigen_decompose(Rows<T> matrix) {
     }
   }
   return spectrum;
+}
+
+bool solve_indefinite(Rows<double> a, Grid<double> b) {
+  using View = Eigen::Map<const Eigen::MatrixXd, 0, Eigen::OuterStride<>>;
+  const Eigen::PartialPivLU<Eigen::MatrixXd> factors(
+      View(a.data, a.dim, a.count, Eigen::OuterStride<>(a.stride)));
+  for (Index i = 0; i < b.count; ++i) {
+    Eigen::Map<Eigen::VectorXd> row(b[i].data(), b.dim);
+    row = factors.solve(Eigen::VectorXd(row));
+    if (!row.allFinite()) return false;
+  }
+  return true;
 }
 
 template Spectrum<double> eigen_decompose(Rows<double>);

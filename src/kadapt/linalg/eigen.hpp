@@ -17,4 +17,7 @@ struct Spectrum {
 template <Scalar T>
 Spectrum<T> eigen_decompose(Rows<T> matrix);
 
+/// b ← b·a⁻¹ for a symmetric a that need not be definite. Returns false if a is singular.
+bool solve_indefinite(Rows<double> a, Grid<double> b);
+
 }  // namespace kadapt

@@ -20,11 +20,15 @@ class SmallSystem {
       for (Index j = 0; j <= i; ++j) lower_[i * n + j] = W(entry(i, j));
       lower_[i * n + i] += ridge;
     }
-    solve_stored(b);
+    factor(n);
+    solve_again(b);
   }
 
+  /// The same system, with another right-hand side.
+  void solve_again(Output<T> b);
+
  private:
-  void solve_stored(Output<T> b);
+  void factor(Index n);
 
   Vector<W> lower_;
   Vector<W> x_;

@@ -37,6 +37,7 @@ class Scaler {
   /// The width of scaled rows.
   Index dim() const { return std::ssize(offsets_) + (scaling_ == Scaling::affine ? 1 : 0); }
 
+  /// With no targets, they are left as they are.
   void fit(Rows<T> x, Input<T> y);
 
   Rows<T> scale_inputs(Rows<T> x, Matrix<T>& scratch) const;

@@ -106,12 +106,7 @@ const std::vector<Signal>& signals() {
 }
 
 const Signal& find_signal(std::string_view name) {
-  std::vector<std::string> known;
-  for (const Signal& signal : signals()) {
-    if (signal.name == name) return signal;
-    known.push_back(signal.name);
-  }
-  throw_unknown("signal", name, known);
+  return find_named(signals(), "signal", name, &Signal::name);
 }
 
 }  // namespace kadapt

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "kadapt/catalogue/blueprint.hpp"
+
 namespace kadapt::search {
 namespace {
 
@@ -30,6 +32,8 @@ Value forgetting(double rate) { return fmt::format("{:.15g}", 1 - rounded(rate))
 Constraints constraints_of(const Recipe& asked, Index inputs) {
   asked.check();
   if (asked.settings.contains("taps")) throw UsageError("auto takes lags, not taps");
+  if (!Blueprint("hybrid", asked.settings).loss().is_normal())
+    throw UsageError("auto takes no loss; name a filter");
   Constraints constraints;
   const bool series_open = inputs == 0 && !asked.lags.given();
   constraints.lags.open.assign(inputs, !asked.lags.inputs);
