@@ -26,7 +26,7 @@ AnswerWriter::AnswerWriter(const std::string& path, const Stream& stream, Scalar
   add("prediction");
   if (errors_) add("error");
   if (variance_) names.emplace_back("variance");
-  writer_ = create_csv(path, names, type.single);
+  writer_ = create_csv(path, names, {.single = type.single});
 }
 
 void AnswerWriter::write(const Chunk& chunk, const Answers& answers) {

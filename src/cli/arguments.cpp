@@ -1,158 +1,57 @@
 #include "cli/arguments.hpp"
 
-#include <CLI/CLI.hpp>
-
-#include "cli/options.hpp"
-#include "kadapt/core/parallel.hpp"
+#include "cli/command.hpp"
 
 namespace kadapt::cli {
 namespace {
 
-using Text = const std::string&;
-
-/// Declares the options of one command.
-class Command {
- public:
-  Command(CLI::App& parent, Text name, Text description, Options& options)
-      : app_(*parent.add_subcommand(name, description)), options_(options) {}
-
-  CLI::App& app() { return app_; }
-
-  CLI::Option* option(Text name, Text value, Text help, const std::function<void(Text)>& take) {
-    return app_.add_option_function<std::string>(name, take, help)->type_name(value)->group(group_);
-  }
-  CLI::Option* option(Text name, Text value, Text help, std::string& to) {
-    return option(name, value, help, [&to](Text text) { to = text; });
-  }
-  CLI::Option* flag(Text name, Text help, bool& to) {
-    return app_.add_flag(name, to, help)->group(group_);
-  }
-
-  /// Calls `take` with the position of the choice.
-  CLI::Option* choice(Text name, const std::vector<std::string>& choices, Text help,
-                      const std::function<void(Index)>& take) {
-    return option(name, CLI::detail::join(choices, "|"), help, [=](Text text) {
-      const auto found = std::ranges::find(choices, text);
-      if (found == choices.end()) throw_unknown("value of " + name, text, choices);
-      take(found - choices.begin());
-    });
-  }
-
-  template <class Number>
-  CLI::Option* number(Text name, Text help, Range range, const std::function<void(Number)>& take) {
-    return option(name, std::integral<Number> ? "N" : "X", help, [=](Text text) {
-      const Settings given{{name, text}};
-      Number value{};
-      Fields(given, {})(name, value, range.up_to(std::min(range.high, 1e18)), help);
-      take(value);
-    });
-  }
-
-  CLI::Option* repeated(Text name, Text value, Text help, const std::function<void(Text)>& take) {
-    const auto take_all = [take](const std::vector<std::string>& all) {
-      std::ranges::for_each(all, take);
-    };
-    return app_.add_option_function<std::vector<std::string>>(name, take_all, help)
-        ->type_name(value)
-        ->allow_extra_args(false)
-        ->group(group_);
-  }
-
-  Command& data() {
-    DataOptions& data = options_.data;
-    app_.add_option("DATA", data.paths,
-                    "A table or recording, or - for standard input; two files are input and target")
-        ->required()
-        ->expected(1, 2)
-        ->type_name("");
-    group_ = "Data";
-    option("--target", "COL", "The column to predict (default: the last)", data.target);
-    repeated("--inputs", "A,B", "The input columns, or none (default: all other numeric ones)",
-             [&](Text text) {
-               if (!data.inputs) data.inputs.emplace();
-               if (text == "none" || text.empty()) return;
-               for (const std::string_view name : split(text, ',')) data.inputs->emplace_back(name);
-             });
-    choice("--missing", {"error", "skip"}, "What a missing value does (default: error)",
-           [&](Index i) { data.skip_missing = i == 1; });
-    choice("--delimiter", {",", ";", "tab", "space", "|"},
-           "Between cells (default: found from the text)",
-           [&](Index i) { data.text.delimiter = ",;\t |"[i]; });
-    choice("--decimal", {".", ","}, "The decimal mark (default: found from the text)",
-           [&](Index i) { data.text.decimal = ".,"[i]; });
-    number<Index>("--threads", "Most threads (default: the cores available)",
-                  between(1, limits::kThreads), [](Index count) { set_thread_count(int(count)); });
-    return *this;
-  }
-
-  Command& scored() {
-    number<Index>("--skip", "Rows left out of the score", at_least(0),
-                  [&data = options_.data](Index n) { data.skip = n; });
-    return *this;
-  }
-
-  Command& settings() {
-    repeated("--set", "KEY=VALUE", "An option of the filter; see kadapt list NAME",
-             [&recipe = options_.model.recipe](Text text) {
-               const auto equals = text.find('=');
-               if (equals == std::string::npos)
-                 throw UsageError("--set takes KEY=VALUE, not '" + text + "'");
-               std::string key(trim(text.substr(0, equals)));
-               std::ranges::replace(key, '_', '-');
-               recipe.settings[key] = std::string(trim(text.substr(equals + 1)));
-             });
-    return *this;
-  }
-
-  Command& model(Text filter_help) {
-    ModelOptions& model = options_.model;
-    Recipe& recipe = model.recipe;
-    group_ = "Model";
-    repeated("--filter", "NAME", filter_help, [&](Text text) {
-      for (const std::string_view name : split(text, ',')) model.filters.emplace_back(name);
-      recipe.filter = model.filters[0];
-    });
-    settings();
-    option("--lags", "A:B", "Lags of each input; 0:3,24 is a list, and 0:3/9:12 one for each input",
-           [&](Text text) { recipe.lags.inputs = parse_input_lags(text); });
-    option("--target-lags", "A:B", "Past targets as inputs, A ≥ 1",
-           [&](Text text) { recipe.lags.target = parse_lags(text); });
-    option("--kernel-lags", "A:B", "The lags that the kernel part sees, where they differ",
-           [&](Text text) { recipe.kernel_lags.inputs = parse_input_lags(text); });
-    option("--kernel-target-lags", "A:B", "The same for past targets",
-           [&](Text text) { recipe.kernel_lags.target = parse_lags(text); });
-    choice("--scale", {"auto", "none"}, "Standardise the signals (default: auto)",
-           [&](Index i) { recipe.scale = i == 0; });
-    choice("--precision", {"f64", "f32"}, "Of the arithmetic (default: f64)",
-           [&](Index i) { model.single = i == 1; });
-    return *this;
-  }
-
-  Command& results() {
-    group_ = "Results";
-    flag("--json", "Print the summary as one JSON object", options_.output.json);
-    return *this;
-  }
-
-  Command& rows_out() {
-    option("--out", "FILE", "Prediction and error for each row, or - for standard output",
-           options_.output.out);
-    flag("--variance", "Add the predictive variance to --out", options_.output.variance);
-    return *this;
-  }
-
-  Command& report() {
-    option("--report", "FILE.html", "A self-contained page of plots", options_.output.report);
-    return *this;
-  }
-
- private:
-  CLI::App& app_;
-  Options& options_;
-  std::string group_ = "Options";
-};
-
 using Action = int (*)(const Options&);
+
+void declare_batch_commands(CLI::App& app, Options& options) {
+  Command smoother(app, "smooth", "Smooth a signal by local regression", options);
+  smoother.data().batch_fit();
+  smoother.shorthand("span", "X",
+                     "Share of the rows in each neighbourhood (default: chosen from the data)");
+  smoother.shorthand("bandwidth", "X", "A fixed width instead");
+  smoother.shorthand("degree", "N", "Of the local polynomial, 0 to 3 (default: 1)");
+  smoother.batch_results();
+
+  Command fitter(app, "fit", "Fit a batch model: GLM, SVM, kernel ridge or local regression",
+                 options);
+  fitter.data().option("--offset", "COL", "A column added to a GLM's linear predictor",
+                       options.batch.offset);
+  fitter.batch_fit().option("--model", "NAME",
+                            "glm, svc, svr, kernel-ridge or local (default: glm)",
+                            options.batch.model);
+  fitter.batch_results();
+
+  Command finder(app, "spikes", "Locate spikes off the grid, in a signal, image or TIFF stack",
+                 options);
+  finder.app()
+      .add_option("DATA", options.data.paths, "A TIFF, a .npy array or a table")
+      ->required()
+      ->expected(1)
+      ->type_name("");
+  finder.option("--sigma", "X[,Y,Z]", "Width of a spot in samples: one, or one for each axis",
+                [&](Text text) {
+                  const Settings given{{"--sigma", text}};
+                  Fields(given, {})("--sigma", options.spikes.sigma, above(0), "");
+                });
+  finder.shorthand("penalty", "X", "On the sum of the amplitudes (default: from the noise)");
+  finder.flag("--volume", "The frames are the planes of one volume", options.spikes.volume);
+  finder.option("--target", "COL", "The column of a table that holds the signal",
+                options.data.target);
+  finder.settings().reading().results().report();
+  finder.option("--out", "FILE", "Frame, position and amplitude of each spike", options.output.out);
+
+  Command shrink(app, "compress", "Replace a Gaussian filter's centres by a few freely placed ones",
+                 options);
+  shrink.app().add_option("MODEL", options.load, "A saved filter")->required()->type_name("");
+  shrink.shorthand("centres", "N", "How many to keep (default: as many as --tol needs, up to 200)");
+  shrink.shorthand("tol", "X", "Relative squared change at which to stop (default: 0.0001)");
+  shrink.option("--save,--out", "FILE", "Save the small model", options.output.save);
+  shrink.results();
+}
 
 std::map<std::string, Action> declare_commands(CLI::App& app, Options& options) {
   Command learn(app, "run", "Learn from a stream, predicting each row before learning it", options);
@@ -175,7 +74,9 @@ std::map<std::string, Action> declare_commands(CLI::App& app, Options& options) 
       });
   apply.flag("--restart", "Start the lags from zeros, not from where learning stopped",
              options.outlook.restart);
-  apply.results().rows_out().report();
+  apply.option("--offset", "COL", "A column added to a GLM's linear predictor",
+               options.batch.offset);
+  apply.results().rows_out().batch_answers().report();
 
   Command race(app, "compare", "Run many filters on the same data: error, size and time", options);
   race.data().scored().model("Filters, as A,B,C (default: all)").results().report();
@@ -185,6 +86,8 @@ std::map<std::string, Action> declare_commands(CLI::App& app, Options& options) 
   search.number<Index>("--rows", "How many rows to use (default: 10000)", between(8, 1e7),
                        [&](Index n) { options.rows = n; });
   search.model("The filter (default: hybrid)").results();
+
+  declare_batch_commands(app, options);
 
   Command catalogue(app, "list", "Show the filters, or the options of one", options);
   catalogue.app().add_option("NAME", options.name, "A filter")->type_name("");
@@ -202,8 +105,10 @@ std::map<std::string, Action> declare_commands(CLI::App& app, Options& options) 
                        [&](Index n) { options.seed = n; });
   signal.option("--out", "FILE", "Default: standard output", options.output.out);
 
-  return {{"run", run},   {"predict", predict}, {"compare", compare},
-          {"tune", tune}, {"list", list},       {"generate", generate}};
+  return {{"run", run},          {"predict", predict}, {"compare", compare},
+          {"tune", tune},        {"list", list},       {"generate", generate},
+          {"fit", fit},          {"smooth", smooth},   {"spikes", find_spikes},
+          {"compress", compress}};
 }
 
 }  // namespace

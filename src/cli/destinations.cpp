@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "cli/terminal.hpp"
 #include "kadapt/io/atomic_file.hpp"
 
 namespace kadapt::cli {
@@ -31,6 +32,15 @@ void check_destinations(const Options& options) {
   if (!options.load.empty()) taken.emplace_back("the model", options.load);
   claim("--out", output.out);
   claim("--report", output.report);
+}
+
+std::string answer_path(const Options& options) {
+  const OutputOptions& output = options.output;
+  return output.out.empty() && options.data.paths[0] == "-" && !output.json ? "-" : output.out;
+}
+
+void print_summary(const std::string& text, const std::string& answer_path) {
+  answer_path == "-" ? void(std::fputs(text.c_str(), stderr)) : print(text);
 }
 
 }  // namespace kadapt::cli

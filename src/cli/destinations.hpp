@@ -8,4 +8,11 @@ namespace kadapt::cli {
 /// cannot be written.
 void check_destinations(const Options& options);
 
+/// Where the rows go, if anywhere. With nothing else asked for, a stream on standard input is
+/// answered on standard output.
+std::string answer_path(const Options& options);
+
+/// On standard output, unless the rows went there.
+void print_summary(const std::string& text, const std::string& answer_path);
+
 }  // namespace kadapt::cli

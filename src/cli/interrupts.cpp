@@ -21,7 +21,8 @@ void catch_signals() {
   // These become errors of the write that caused them.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  interrupt_check = [] { return caught_signal != 0; };
+  static const InterruptCheck kCheck = [] { return caught_signal != 0; };
+  static const InterruptScope kScope(&kCheck);
 }
 
 int interrupted_status() { return caught_signal == 0 ? 0 : 128 + caught_signal; }

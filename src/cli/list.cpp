@@ -5,6 +5,8 @@
 #include "cli/json.hpp"
 #include "cli/options.hpp"
 #include "cli/terminal.hpp"
+#include "kadapt/batch/spikes/recovery.hpp"
+#include "kadapt/catalogue/batch_model.hpp"
 
 namespace kadapt::cli {
 namespace {
@@ -17,13 +19,6 @@ constexpr std::array kHeadings{"Kernel filters", "Linear rules, on any vector or
 
 std::string default_of(const Field& field) {
   return field.fixed_default ? field.fixed_default->text() : field.rule;
-}
-
-std::vector<Field> fields_of(const MapEntry& map) {
-  const Settings none;
-  Fields fields(none, {});
-  map.factory.describe(fields);
-  return fields.seen();
 }
 
 std::string option_table(const std::vector<Field>& fields) {
@@ -53,13 +48,32 @@ Json to_json(const Entry& entry) {
           {"source", about.source}, {"options", to_json(Blueprint(about.name).fields())}};
 }
 
+/// Anything but a filter that has a name and options.
+struct Method {
+  std::string_view group;
+  std::string_view name;
+  std::string_view title;
+  std::vector<Field> fields;
+
+  Json json() const { return {{"name", name}, {"title", title}, {"options", to_json(fields)}}; }
+};
+
+std::vector<Method> other_methods() {
+  std::vector<Method> all;
+  for (const MapEntry& map : feature_maps())
+    all.push_back({"maps", map.name, map.title, map.fields()});
+  for (const BatchEntry& model : batch_models())
+    all.push_back({"batch", model.name, model.title, model.fields()});
+  all.push_back({"batch", "spikes", "Off-the-grid spike recovery, for kadapt spikes",
+                 list_fields<spikes::RecoveryOptions>()});
+  return all;
+}
+
 void list_as_json() {
-  Json all{{"filters", Json::array()}, {"maps", Json::array()}};
+  Json all;
   for (const Entry& entry : catalogue()) all["filters"].push_back(to_json(entry));
-  for (const MapEntry& map : feature_maps()) {
-    all["maps"].push_back(
-        {{"name", map.name}, {"title", map.title}, {"options", to_json(fields_of(map))}});
-  }
+  for (const Method& method : other_methods())
+    all[std::string(method.group)].push_back(method.json());
   print(to_text(all));
 }
 
@@ -74,8 +88,13 @@ void list_as_text() {
       if (entry.family == Family(family)) add(entry.about.name, entry.about.title);
     }
   }
-  lines.push_back({"Feature maps, for --set map=NAME"});
-  for (const MapEntry& map : feature_maps()) add(map.name, map.title);
+  for (std::string_view group; const Method& method : other_methods()) {
+    if (method.group != group)
+      lines.push_back({method.group == "maps" ? "Feature maps, for --set map=NAME"
+                                              : "Batch methods, for kadapt fit --model NAME"});
+    group = method.group;
+    add(method.name, method.title);
+  }
   print(tabulate(lines) + "\nkadapt list NAME shows the options of one.\n");
 }
 
@@ -83,12 +102,15 @@ void list_as_text() {
 
 int list(const Options& options) {
   const bool json = options.output.json;
+  const std::vector<Method> others = other_methods();
+  const auto other =
+      std::ranges::find(others, options.name == "smooth" ? "local" : options.name, &Method::name);
   if (options.name.empty()) {
     json ? list_as_json() : list_as_text();
-  } else if (const auto map = std::ranges::find(feature_maps(), options.name, &MapEntry::name);
-             map != feature_maps().end()) {
-    json ? print(to_text(to_json(fields_of(*map))))
-         : print(fmt::format("{}: {}\n\n{}", map->name, map->title, option_table(fields_of(*map))));
+  } else if (other != others.end()) {
+    print(
+        json ? to_text(other->json())
+             : fmt::format("{}: {}\n\n{}", other->name, other->title, option_table(other->fields)));
   } else {
     const Blueprint blueprint(options.name);
     const About& about = blueprint.entry().about;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kadapt/formats/table.hpp"
+#include "kadapt/io/model_file.hpp"
 #include "kadapt/pipeline/frozen.hpp"
 
 namespace kadapt::cli {
@@ -40,9 +41,26 @@ struct OutputOptions {
   bool variance = false;
 };
 
+/// Of the batch models.
+struct BatchOptions {
+  std::string model = "glm";
+  /// Columns.
+  std::string weights;
+  std::string offset;
+  bool standard_error = false;
+  Index derivative = 0;
+};
+
+struct SpikeOptions {
+  std::vector<double> sigma;
+  bool volume = false;
+};
+
 struct Options {
   DataOptions data;
   ModelOptions model;
+  BatchOptions batch;
+  SpikeOptions spikes;
   OutputOptions output;
   std::string load;
   Outlook outlook;
@@ -59,6 +77,11 @@ int run(const Options& options);
 int predict(const Options& options);
 int compare(const Options& options);
 int tune(const Options& options);
+int fit(const Options& options);
+int smooth(const Options& options);
+int predict_batch(const Options& options, const ModelFile& file);
+int find_spikes(const Options& options);
+int compress(const Options& options);
 int list(const Options& options);
 int generate(const Options& options);
 

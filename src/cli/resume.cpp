@@ -6,22 +6,6 @@
 namespace kadapt::cli {
 namespace {
 
-std::unique_ptr<AnyModel> load_model(const ModelFile& file, const std::string& path) {
-  if (file.kind != "model" && file.kind != "filter") {
-    throw UsageError(fmt::format("{} holds a {}, not an adaptive filter", path, file.kind));
-  }
-  try {
-    Archive archive(file.state);
-    auto model = AnyModel::load(ScalarType::named(file.scalar), archive, file.kind == "filter");
-    Archive::require(archive.exhausted(), "its end");
-    return model;
-  } catch (const UsageError& error) {
-    throw DataError(fmt::format("{}: the model is damaged: {}", path, error.what()));
-  } catch (const DataError& error) {
-    throw DataError(fmt::format("{}: {}", path, error.what()));
-  }
-}
-
 Index count_inputs(const Selection& selection, bool complex) {
   Index count = 0;
   for (const Variable& input : selection.inputs) count += !complex && input.complex() ? 2 : 1;
@@ -29,6 +13,16 @@ Index count_inputs(const Selection& selection, bool complex) {
 }
 
 }  // namespace
+
+std::unique_ptr<AnyModel> load_model(const ModelFile& file, const std::string& path) {
+  if (file.kind != "model" && file.kind != "filter") {
+    throw UsageError(
+        fmt::format("{} holds a model of the kind '{}', not an adaptive filter", path, file.kind));
+  }
+  return restore(file, path, [&](Archive& archive) {
+    return AnyModel::load(ScalarType::named(file.scalar), archive, file.kind == "filter");
+  });
+}
 
 Selection match_columns(const Layout& layout, const DataOptions& options, const ModelFile& file,
                         Index inputs, bool needs_target) {
@@ -65,8 +59,7 @@ Selection match_columns(const Layout& layout, const DataOptions& options, const 
   return selection;
 }
 
-Resumed resume(const Options& options, bool needs_target) {
-  const ModelFile file = ModelFile::read(options.load);
+Resumed resume(const Options& options, const ModelFile& file, bool needs_target) {
   auto model = load_model(file, options.load);
   auto table = open_data(options.data);
   Selection selection =

@@ -9,6 +9,7 @@
 #include "cli/interrupts.hpp"
 #include "cli/reports.hpp"
 #include "cli/resume.hpp"
+#include "kadapt/core/interrupt.hpp"
 #include "kadapt/io/atomic_file.hpp"
 
 namespace kadapt::cli {
@@ -21,18 +22,6 @@ void save(const AnyModel& model, const Stream& stream, const std::string& path) 
     file.target = stream.selection().target->name;
   }
   file.holding(model).write(path);
-}
-
-/// With nothing else asked for, a stream on standard input is answered on standard output.
-std::string answer_path(const Options& options) {
-  const OutputOptions& output = options.output;
-  return output.out.empty() && options.data.paths[0] == "-" && !output.json ? "-" : output.out;
-}
-
-void present(const Summary& summary, const OutputOptions& output, bool beside_answers) {
-  if (summary.score.scored() == 0 && summary.has_targets) note("no row was left to score");
-  const std::string text = output.json ? to_text(summary.json()) : tabulate(summary.lines());
-  beside_answers ? void(std::fputs(text.c_str(), stderr)) : print(text);
 }
 
 int play(AnyModel& model, Stream& stream, const Options& options, bool frozen) {
@@ -55,6 +44,7 @@ int play(AnyModel& model, Stream& stream, const Options& options, bool frozen) {
         stream.next(std::min({most, Stream::kChunkRows, checkpoints.rows_left(score.rows())}));
     if (chunk.size() == 0) break;
     try {
+      const InterruptScope whole;
       model.run(chunk, answers, options.data.skip_missing);
       score.add(chunk, answers);
       if (writer) writer->write(chunk, answers);
@@ -79,7 +69,8 @@ int play(AnyModel& model, Stream& stream, const Options& options, bool frozen) {
   if (frozen && options.forecast && model.inputs() == 0)
     summary.forecast = model.forecast(options.outlook.horizon);
   if (trace) write_run_report(output.report, options.data.paths, stream, summary, *trace);
-  present(summary, output, out == "-");
+  if (score.scored() == 0 && summary.has_targets) note("no row was left to score");
+  print_summary(output.json ? to_text(summary.json()) : tabulate(summary.lines()), out);
   // A live stream has no end of its own, so being stopped is no failure.
   return stream.table().layout().live ? 0 : interrupted_status();
 }
@@ -125,7 +116,7 @@ int run(const Options& options) {
   }
   check_destinations(options);
   if (!options.load.empty()) {
-    auto [model, stream] = resume(options, true);
+    auto [model, stream] = resume(options, ModelFile::read(options.load), true);
     require_same_model(*model, options.model);
     return play(*model, stream, options, false);
   }
@@ -138,7 +129,15 @@ int run(const Options& options) {
 
 int predict(const Options& options) {
   check_destinations(options);
-  auto [model, stream] = resume(options, false);
+  const ModelFile file = ModelFile::read(options.load);
+  if (file.kind == "batch") return predict_batch(options, file);
+  if (options.batch.standard_error || options.batch.derivative > 0 ||
+      !options.batch.offset.empty()) {
+    throw UsageError(
+        "--standard-error, --derivative and --offset are for batch models, and this is an adaptive "
+        "filter");
+  }
+  auto [model, stream] = resume(options, file, false);
   Outlook outlook = options.outlook;
   outlook.given = options.data.skip;
   model->freeze(outlook);

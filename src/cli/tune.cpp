@@ -1,40 +1,13 @@
 #include <fmt/core.h>
 
-#include "cli/stream.hpp"
+#include "cli/dataset.hpp"
 #include "cli/summary.hpp"
-#include "kadapt/core/interrupt.hpp"
 #include "kadapt/pipeline/tuning.hpp"
 
 namespace kadapt::cli {
 namespace {
 
 constexpr Index kDefaultRows = 10'000;
-
-/// The first rows of a stream, in memory.
-class Excerpt {
- public:
-  Excerpt(Stream& stream, Index most)
-      : parts_(stream.complex() ? 2 : 1), dim_(stream.inputs() * parts_) {
-    while (size() < most) {
-      const Chunk chunk = stream.next(std::min(most - size(), Stream::kChunkRows));
-      if (chunk.size() == 0) break;
-      inputs_.insert(inputs_.end(), chunk.inputs.data, chunk.inputs.data + chunk.size() * dim_);
-      targets_.insert(targets_.end(), chunk.targets.begin(), chunk.targets.end());
-    }
-    stop_if_interrupted();
-  }
-
-  Index size() const { return std::ssize(targets_) / parts_; }
-  Chunk first(Index count) const {
-    return {{inputs_.data(), count, dim_}, Input<double>(targets_).first(count * parts_)};
-  }
-
- private:
-  Index parts_;
-  Index dim_;
-  std::vector<double> inputs_;
-  std::vector<double> targets_;
-};
 
 }  // namespace
 
@@ -45,7 +18,7 @@ int tune(const Options& options) {
   if (recipe.automatic()) throw UsageError("auto tunes itself; name another filter");
   recipe.check();
   Stream stream = Stream::open(options.data);
-  const Excerpt rows(stream, options.rows.value_or(kDefaultRows));
+  const Dataset rows(stream, options.rows.value_or(kDefaultRows));
   const ScalarType type{options.model.single, stream.complex()};
 
   // The last quarter takes no part in the search, so its score is not flattered by it.

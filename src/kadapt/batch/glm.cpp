@@ -37,6 +37,15 @@ void Glm::fit(const Training& training) {
   dispersion_ = rows > fit_.rank ? pearson / double(rows - fit_.rank) : kNaN;
 }
 
+void Glm::fit(const Moments& moments) {
+  const Matrix<double> rows = moments.equivalent_rows();
+  const Vector<double> weights(rows.count(), double(moments.count()) / double(rows.count()));
+  const Index dim = moments.inputs();
+  fit_ = solve_irls({rows.grid().columns(0, dim), rows.grid().columns(dim, 1), weights}, options_);
+  dispersion_ =
+      moments.count() > fit_.rank ? fit_.deviance / double(moments.count() - fit_.rank) : kNaN;
+}
+
 double Glm::predictor(Input<double> x) const {
   return simd::dot<double>(x, fit_.weights) + fit_.weights.back();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kadapt/batch/irls.hpp"
+#include "kadapt/batch/moments.hpp"
 
 namespace kadapt {
 
@@ -14,6 +15,8 @@ class Glm final : public Estimator {
   explicit Glm(const Options& options) : options_(options) {}
 
   void fit(const Training& training) override;
+  /// For the normal family.
+  void fit(const Moments& moments);
   Matrix<double> predict(Rows<double> x, const Query& query) const override;
   Findings findings() const override;
   std::string status() const override;

@@ -32,13 +32,6 @@ void check_column(Input<double> values, Index rows, const char* name, Range rang
 
 }  // namespace
 
-std::vector<Field> BatchEntry::fields() const {
-  const Settings none;
-  Fields seen(none, {});
-  make(seen);
-  return seen.seen();
-}
-
 const std::vector<BatchEntry>& batch_models() {
   static const std::vector<BatchEntry> kEntries{
       {"local", "Local regression and local likelihood", make_estimator<LocalRegression>},
@@ -100,6 +93,19 @@ void BatchModel::fit(const Training& training) {
   estimator_ = std::move(estimator);
 }
 
+void BatchModel::fit(const Moments& moments, std::optional<Transform> map) {
+  if (name_ != "glm" || own_.at("family") != "normal")
+    throw UsageError("only a normal GLM can be fitted to moments");
+  if (map.has_value() != transform_.has_value() || (map && map->width() != moments.inputs())) {
+    throw UsageError("the moments must be of the features of the model's map");
+  }
+  auto estimator = make();
+  dynamic_cast<Glm&>(*estimator).fit(moments);
+  inputs_ = map ? map->inputs() : moments.inputs();
+  transform_ = std::move(map);
+  estimator_ = std::move(estimator);
+}
+
 Matrix<double> BatchModel::predict(Rows<double> x, const Query& query) const {
   const Estimator& estimator = fitted();
   if (x.dim != inputs_)
@@ -113,12 +119,7 @@ Matrix<double> BatchModel::predict(Rows<double> x, const Query& query) const {
 
 Settings BatchModel::settings() const {
   Settings all = own_;
-  if (!transform_) return all;
-  all["map"] = given_.at("map");
-  for (const Field& field : Transform::fields_of(all["map"].text())) {
-    if (transform_->settings().contains(field.name))
-      all[field.name] = transform_->settings().at(field.name);
-  }
+  if (transform_) all.merge(transform_->settings());
   return all;
 }
 
@@ -153,7 +154,8 @@ void BatchModel::save(Archive& archive) const {
 
 void BatchModel::state(Archive& archive) {
   archive("inputs", inputs_, limits::kCentres);
-  if (transform_) transform_->state(archive);
+  if (transform_ && archive.loading()) transform_ = Transform::load(archive);
+  if (transform_ && !archive.loading()) transform_->save(archive);
   Archive::require(inputs_ > 0 && (!transform_ || transform_->inputs() == inputs_), "inputs");
   estimator_->state(archive, transform_ ? transform_->width() : inputs_);
 }

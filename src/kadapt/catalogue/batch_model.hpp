@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kadapt/batch/estimator.hpp"
+#include "kadapt/batch/moments.hpp"
 #include "kadapt/catalogue/transform.hpp"
 
 namespace kadapt {
@@ -10,7 +10,7 @@ struct BatchEntry {
   std::string_view title;
   std::unique_ptr<Estimator> (*make)(Fields&);
 
-  std::vector<Field> fields() const;
+  std::vector<Field> fields() const { return list_fields(make); }
 };
 
 const std::vector<BatchEntry>& batch_models();
@@ -29,6 +29,9 @@ class BatchModel {
   static BatchModel load(Archive& archive);
 
   void fit(const Training& training);
+  /// A normal GLM from the moments of its rows: after `map`, if it has one, which is already
+  /// fitted.
+  void fit(const Moments& moments, std::optional<Transform> map = {});
   Matrix<double> predict(Rows<double> x, const Query& query = {}) const;
 
   const std::string& name() const { return name_; }

@@ -6,6 +6,23 @@
 #include "kadapt/parts/map_stack.hpp"
 
 namespace kadapt {
+namespace {
+
+/// Labels and counts are noisy by nature, so by default a filter averages over more of them.
+Settings for_noisy_targets(const Fields& fields) {
+  Settings values = fields.values();
+  for (const Field& field : fields.seen()) {
+    Value& value = values.at(field.name);
+    const auto number = value.number();
+    if (!number || fields.given(field.name)) continue;
+    if (field.name == "step") value = *number / 8;
+    if ((field.name == "reg" || field.name == "noise") && field.range.contains(1))
+      value = std::max(*number, 1.0);
+  }
+  return values;
+}
+
+}  // namespace
 
 Blueprint::Blueprint(std::string_view name, Settings given)
     : entry_(&find_filter(name)), given_(std::move(given)) {
@@ -43,7 +60,7 @@ Settings Blueprint::resolve(const Survey& survey) const {
   if (!loss().is_normal()) adjusted.target_power = 1;  // the filter works on the scale of the link
   Fields fields(given_, adjusted);
   describe(fields);
-  return fields.values();
+  return loss().is_normal() ? fields.values() : for_noisy_targets(fields);
 }
 
 Blueprint::Shared Blueprint::describe(Fields& field) const {

@@ -15,6 +15,8 @@ class Calibrated {
   void calibrate(const Blueprint& blueprint, Rows<T> x, Input<T> y);
 
   const Settings& settings() const { return settings_; }
+  Scaler<T>& scaler() { return scaler_; }
+  const Scaler<T>& scaler() const { return scaler_; }
   Learner<T>& learner() { return *learner_; }
   const Learner<T>& learner() const { return *learner_; }
 

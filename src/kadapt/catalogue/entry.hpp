@@ -73,6 +73,10 @@ struct MapEntry {
   std::string_view name;
   std::string_view title;
   Factory<FeatureMap> factory;
+
+  std::vector<Field> fields() const {
+    return list_fields([&](Fields& fields) { factory.describe(fields); });
+  }
 };
 
 }  // namespace kadapt

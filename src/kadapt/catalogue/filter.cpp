@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "kadapt/core/denormals.hpp"
+#include "kadapt/core/interrupt.hpp"
 #include "kadapt/simd/vectors.hpp"
 
 namespace kadapt {
@@ -28,6 +29,8 @@ void each_part(const Batch<T>& batch, std::optional<Embedding<T>>& delay_line, I
   const FlushDenormals flush;
   if (delay_line) rows = delay_line->block_rows();
   for (Index first = 0; first < batch.size(); first += rows) {
+    if (first > 0) stop_if_interrupted();
+    const InterruptScope whole;
     const Batch<T> part = batch.part(first, rows);
     f(delay_line ? part.with_inputs(delay_line->push(part.x)) : part, first);
   }

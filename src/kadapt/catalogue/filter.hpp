@@ -8,6 +8,25 @@
 
 namespace kadapt {
 
+struct CompressionOptions {
+  Index most = 200;
+  double tolerance = 1e-4;
+
+  void describe(Fields& field) {
+    field("centres", most, between(1, 1000), "Most centres to keep");
+    if (field.given("centres")) tolerance = 0;
+    field("tol", tolerance, at_least(0).below(1),
+          "Relative error at which to stop; 0 if centres is given");
+  }
+};
+
+template <class Model>
+struct Compressed {
+  Model model;
+  /// The mean squared change in the predictions, over their own mean square, near the old centres.
+  double relative_error;
+};
+
 /// Any filter of the catalogue, by name.
 ///
 ///     Filter<double> f("klms", 4, {{"step", 0.5}, {"sigma", 1.0}});
@@ -15,7 +34,7 @@ namespace kadapt {
 ///
 /// A bad name, setting or shape throws UsageError. A sample that is not finite throws RowError
 /// before any state changes; so does divergence, when it happens. Any number of threads may call
-/// the const members, but not while another calls the rest.
+/// the const members, but not while another calls the rest. An interrupt ends a call between rows.
 template <Scalar T>
 class Filter {
  public:
@@ -58,6 +77,10 @@ class Filter {
   std::vector<T> weights() const { return learner().weights(); }
   /// Also ends the warm-up.
   void set_weights(Input<T> weights);
+
+  /// A `klms` with a few freely placed centres that predicts nearly as this filter does, which must
+  /// be a real sum of Gaussians.
+  Compressed<Filter> compressed(const CompressionOptions& options = {}) const;
 
   void save(Archive& archive) const;
 

@@ -176,6 +176,13 @@ void WarmUp<T>::recalibrate() {
 }
 
 template <Scalar T>
+Learner<T>& WarmUp<T>::settle_with(const Scaler<T>& scaler) {
+  let_go();
+  current_.scaler() = scaler;
+  return current_.learner();
+}
+
+template <Scalar T>
 void WarmUp<T>::start_over() {
   let_go();
   settled_ = target_moved_ = false;

@@ -28,6 +28,8 @@ class WarmUp {
   void absorb(Rows<T> x, Input<T> y);
   /// Ends the warm-up with the rows that it has.
   void settle();
+  /// Ends it with another's scaling instead, and returns the learner, which is untrained.
+  Learner<T>& settle_with(const Scaler<T>& scaler);
   void set_weights(Input<T> weights);
 
   void state(Archive& archive);

@@ -164,4 +164,28 @@ class Fields {
   Settings values_;
 };
 
+/// An options struct from settings, every one of which must be its own.
+template <class Options>
+Options read_options(const Settings& settings, std::string_view owner) {
+  Fields fields(settings, {});
+  Options options;
+  options.describe(fields);
+  fields.refuse_others(owner);
+  return options;
+}
+
+/// The fields that `describe(Fields&)` visits.
+template <class Describe>
+std::vector<Field> list_fields(const Describe& describe) {
+  const Settings none;
+  Fields fields(none, {});
+  describe(fields);
+  return fields.seen();
+}
+
+template <class Options>
+std::vector<Field> list_fields() {
+  return list_fields([](Fields& fields) { Options().describe(fields); });
+}
+
 }  // namespace kadapt

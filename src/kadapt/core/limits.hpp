@@ -18,6 +18,10 @@ inline constexpr Index kWarmUp = 100'000;
 inline constexpr Index kThreads = 1'024;
 inline constexpr Index kColumns = 65'536;
 inline constexpr Index kLineBytes = 16 << 20;
+/// Values of a table or an image that is held in memory.
+inline constexpr Index kCells = Index(1) << 29;
+/// Names in a column of classes.
+inline constexpr Index kClasses = 1'000;
 
 /// The largest magnitude of a sample: sums of squares must stay finite.
 template <Scalar T>

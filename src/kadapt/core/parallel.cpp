@@ -5,10 +5,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <exception>
+#include <thread>
 
 #include "kadapt/core/denormals.hpp"
 #include "kadapt/core/errors.hpp"
+#include "kadapt/core/interrupt.hpp"
 #include "kadapt/core/limits.hpp"
 
 namespace kadapt {
@@ -21,6 +24,16 @@ std::atomic<bool> in_forked_child{false};
 // for them for ever.
 [[maybe_unused]] const int kForkHandler =
     pthread_atfork(nullptr, nullptr, [] { in_forked_child = true; });
+
+/// The caller's thread may be the only one that can learn of an interrupt, so it goes on asking.
+void watch_until_done(const std::atomic<Index>& unfinished) {
+  using namespace std::chrono_literals;
+  const auto start = std::chrono::steady_clock::now();
+  while (unfinished > 0 && !interrupt_requested()) {
+    std::chrono::steady_clock::now() - start < 5ms ? std::this_thread::yield()
+                                                   : std::this_thread::sleep_for(200us);
+  }
+}
 
 }  // namespace
 
@@ -45,19 +58,26 @@ void detail::run_tasks(Index count, const void* context, void (*task)(const void
   }
   std::exception_ptr failure;
   std::atomic<Index> failed_at{count};
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-  for (Index i = 0; i < count; ++i) {
-    if (i > failed_at) continue;
-    try {
-      const FlushDenormals flush;
-      task(context, i);
-    } catch (...) {
+  std::atomic<Index> unfinished{count};
+  const InterruptCheck* const check = InterruptScope::current();
+#pragma omp parallel num_threads(threads)
+  {
+    const FlushDenormals flush;
+    const InterruptScope scope(check);
+#pragma omp for schedule(dynamic) nowait
+    for (Index i = 0; i < count; ++i) {
+      try {
+        if (i < failed_at) task(context, i);
+      } catch (...) {
 #pragma omp critical(kadapt_failure)
-      if (i < failed_at) {
-        failed_at = i;
-        failure = std::current_exception();
+        if (i < failed_at) {
+          failed_at = i;
+          failure = std::current_exception();
+        }
       }
+      --unfinished;
     }
+    if (check != nullptr && omp_get_thread_num() == 0) watch_until_done(unfinished);
   }
   if (failure) std::rethrow_exception(failure);
 }

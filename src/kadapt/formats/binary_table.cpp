@@ -12,8 +12,6 @@
 namespace kadapt {
 namespace {
 
-using Decoder = double (*)(const char*);
-
 template <class Number, bool kBigEndian>
 double decode(const char* from) {
   std::array<char, sizeof(Number)> bytes{};
@@ -32,22 +30,13 @@ Decoder decoder_among(const BinaryLayout& layout) {
   return found;
 }
 
-Decoder decoder_for(const BinaryLayout& layout) {
-  if (layout.kind == 'f') return decoder_among<float, double>(layout);
-  if (layout.kind == 'i')
-    return decoder_among<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(layout);
-  if (layout.kind == 'u')
-    return decoder_among<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(layout);
-  return nullptr;
-}
-
 class BinaryTable final : public CountedTable {
  public:
   BinaryTable(std::unique_ptr<InputFile> file, const BinaryLayout& binary)
       : CountedTable(file->name(), binary.rows),
         file_(std::move(file)),
         binary_(binary),
-        decode_(decoder_for(binary)) {
+        decode_(find_decoder(binary)) {
     if (decode_ == nullptr) file_->fail("its numbers are of a type that cannot be read");
     if (binary.columns < 1 || binary.columns > limits::kColumns) {
       file_->fail(fmt::format("{} columns are not within the limit of {}", binary.columns,
@@ -95,6 +84,15 @@ class BinaryTable final : public CountedTable {
 };
 
 }  // namespace
+
+Decoder find_decoder(const BinaryLayout& layout) {
+  if (layout.kind == 'f') return decoder_among<float, double>(layout);
+  if (layout.kind == 'i')
+    return decoder_among<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(layout);
+  if (layout.kind == 'u')
+    return decoder_among<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(layout);
+  return nullptr;
+}
 
 std::unique_ptr<Table> open_binary(std::unique_ptr<InputFile> file, const BinaryLayout& layout) {
   return std::make_unique<BinaryTable>(std::move(file), layout);

@@ -22,6 +22,10 @@ struct BinaryLayout {
   std::optional<double> rate{};
 };
 
+/// Reads one number of the layout's type; null if the type is not known.
+using Decoder = double (*)(const char*);
+Decoder find_decoder(const BinaryLayout& layout);
+
 /// Refuses a layout that the file is too short for.
 std::unique_ptr<Table> open_binary(std::unique_ptr<InputFile> file, const BinaryLayout& layout);
 

@@ -32,6 +32,11 @@ std::unique_ptr<Table> open_table(const std::string& path, const TextOptions& op
     throw DataError(path + ": " + extension_of(path) +
                     " files are not read; unpack it, or save it as CSV");
   }
+  if (has_extension(path, {".tif", ".tiff"}))
+    throw DataError(path + ": images are for kadapt spikes");
+  if (has_extension(path, {".libsvm", ".svm"}) ||
+      (!has_extension(path, {".csv", ".tsv"}) && options.delimiter == 0 && looks_like_libsvm(path)))
+    return open_libsvm(path, options);
   return open_text(path, options);
 }
 

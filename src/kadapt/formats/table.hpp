@@ -48,6 +48,9 @@ class Table {
   /// missing value. Returns how many: 0 at the end, and fewer than asked rather than wait.
   virtual Index read(Input<Index> wanted, Grid<double> rows) = 0;
 
+  /// From now on a text column is read as positions in `names`, to which new ones are added.
+  virtual void read_as_names(Index /*column*/, std::vector<std::string>& /*names*/) {}
+
   /// Where a row of the latest read came from, as "data.csv, line 12".
   virtual std::string place(Index row) const = 0;
   /// The share that has been read, if that is known.
@@ -64,6 +67,9 @@ struct TextOptions {
   /// 0 finds them from the text. A space stands for any run of blanks.
   char delimiter = 0;
   char decimal = 0;
+  /// LIBSVM's format leaves zeros out, so a file need not show the indices that a model expects.
+  Index first_feature = 1;
+  Index features = 0;
 };
 
 /// Opens a file by its extension; "-" is text on standard input.

@@ -21,9 +21,17 @@ class TableWriter {
   virtual void commit() = 0;
 };
 
-/// CSV with a header, in the fewest digits that read back exactly: as floats if `single`.
+struct CsvStyle {
+  /// Whether the values are floats.
+  bool single = false;
+  /// If there are any, the first column holds positions among them.
+  std::vector<std::string> first_column_names{};
+};
+
+/// CSV with a header, in the fewest digits that read back exactly.
 std::unique_ptr<TableWriter> create_csv(const std::string& path,
-                                        const std::vector<std::string>& names, bool single = false);
+                                        const std::vector<std::string>& names,
+                                        const CsvStyle& style = {});
 
 /// 32-bit floating-point WAV or, by its extension, 24-bit FLAC. A missing value is silence.
 std::unique_ptr<TableWriter> create_audio(const std::string& path, int channels, double rate);

@@ -57,6 +57,11 @@ class TextTable final : public Table {
     return std::ssize(lines_);
   }
 
+  void read_as_names(Index column, std::vector<std::string>& names) override {
+    named_field_ = sources_[column] / 2;
+    names_ = &names;
+  }
+
   std::string place(Index row) const override { return at_line(lines_[row]); }
   std::optional<double> progress() const override { return reader_.progress(); }
 
@@ -88,7 +93,7 @@ class TextTable final : public Table {
           total_line_ = line_;
           continue;
         }
-        if (parse_plain(*line)) return true;
+        if (names_ == nullptr && parse_plain(*line)) return true;
       }
       if (splitter_.feed(*line) && splitter_.cells() != dialect_.header) {  // joined logs repeat it
         parse_cells(splitter_.cells());
@@ -147,6 +152,10 @@ class TextTable final : public Table {
     for (std::size_t j = 0; j < width; ++j) {
       if (needed_[j] == 0) continue;
       const Cell cell = parse_cell(texts[j], dialect_.decimal);
+      if (names_ != nullptr && j == named_field_) {
+        values_[2 * j] = cell.kind == Cell::Kind::missing ? kNaN : position_of(texts[j]);
+        continue;
+      }
       if (const char* problem = problem_with(cell, dialect_.fields[j].complex)) {
         throw DataError(fmt::format("{}, column {} ({}): '{:.40}' {}", at_line(line_), j + 1,
                                     dialect_.fields[j].column.name, texts[j], problem));
@@ -155,6 +164,15 @@ class TextTable final : public Table {
       values_[2 * j] = cell.value.real();
       values_[2 * j + 1] = cell.value.imag();
     }
+  }
+
+  double position_of(const std::string& name) {
+    const Index at = std::ranges::find(*names_, name) - names_->begin();
+    if (at >= limits::kClasses)
+      throw DataError(fmt::format("{}: there are more than the limit of {} classes", at_line(line_),
+                                  limits::kClasses));
+    if (at == std::ssize(*names_)) names_->push_back(name);
+    return double(at);
   }
 
   const char* problem_with(const Cell& cell, bool complex) const {
@@ -182,6 +200,8 @@ class TextTable final : public Table {
   std::vector<Index> sources_;
   std::vector<char> needed_;
   std::string pointed_;
+  std::vector<std::string>* names_ = nullptr;
+  std::size_t named_field_ = 0;
   Index line_ = 0;
   Index total_line_ = 0;
   /// In a file of one column, they may have been meant as values.

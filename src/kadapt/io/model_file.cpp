@@ -53,6 +53,7 @@ void labels(Archive& archive, ModelFile& file) {
   archive("scalar", file.scalar);
   archive("input names", file.inputs);
   archive("target name", file.target);
+  archive("class names", file.classes);
   archive("state", file.state);
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kadapt/core/archive.hpp"
+#include "kadapt/core/errors.hpp"
 
 namespace kadapt {
 
@@ -19,6 +20,8 @@ struct ModelFile {
   /// The columns that it was trained on, if they had names.
   std::vector<std::string> inputs{};
   std::string target{};
+  /// The names of classes 0, 1, …, for a classifier whose labels are not whole numbers.
+  std::vector<std::string> classes{};
   /// The records of an `Archive`.
   std::string state{};
 
@@ -28,6 +31,19 @@ struct ModelFile {
     model.save(archive);
     state = archive.take_bytes();
     return *this;
+  }
+
+  /// What `load(Archive&)` makes of the state, all of which it must read. Throws DataError.
+  template <class Load>
+  auto restore(const Load& load) const {
+    try {
+      Archive archive(state);
+      auto restored = load(archive);
+      Archive::require(archive.exhausted(), "its end");
+      return restored;
+    } catch (const UsageError& error) {
+      throw DataError(std::string("the model is damaged: ") + error.what());
+    }
   }
 
   std::string encode() const;

@@ -25,7 +25,6 @@ text { font-size: 11.5px; fill: #47505d; }
 .points { stroke: currentColor; stroke-width: 7; stroke-linecap: round; }
 .points.dense { stroke-width: 3; opacity: .7; }
 .band { fill: currentColor; opacity: .3; }
-image { image-rendering: pixelated; }
 )";
 
 }  // namespace

@@ -41,6 +41,11 @@ class KernelFilter : public Learner<T> {
   Matrix<double> centres() const override { return copy_as<double>(f_.centres().rows()); }
   void state(Archive& archive) override { f_.state(archive); }
 
+  void add_centre(Input<T> centre, T weight) {
+    f_.next(centre);
+    f_.append(weight);
+  }
+
  protected:
   Expansion<T> f_;
 };

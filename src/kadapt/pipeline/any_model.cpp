@@ -65,6 +65,12 @@ class TypedModel final : public AnyModel {
     return values;
   }
 
+  Compressed<std::unique_ptr<AnyModel>> compressed(
+      const CompressionOptions& options) const override {
+    auto [small, error] = model_.compressed(options);
+    return {std::make_unique<TypedModel>(std::move(small)), error};
+  }
+
   void save(Archive& archive) const override { model_.save(archive); }
 
  private:

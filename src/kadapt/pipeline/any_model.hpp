@@ -83,6 +83,8 @@ class AnyModel {
   /// The values after the last row that a frozen model was shown.
   virtual std::vector<double> forecast(Index count) const = 0;
 
+  virtual Compressed<std::unique_ptr<AnyModel>> compressed(
+      const CompressionOptions& options) const = 0;
   virtual void save(Archive& archive) const = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "kadapt/pipeline/frozen.hpp"
 
+#include "kadapt/core/interrupt.hpp"
+
 namespace kadapt {
 
 template <Scalar T>
@@ -42,6 +44,7 @@ void Frozen<T>::run(const Samples<T>& samples) {
 template <Scalar T>
 void Frozen<T>::run(Track& track, const Samples<T>& all) const {
   for (Index done = 0; done < all.size();) {
+    if (done > 0) stop_if_interrupted();
     const bool simulating = outlook_.free_run && track.rows >= outlook_.given;
     Samples<T> samples = all.part(done);
     if (outlook_.free_run && !simulating) samples = samples.part(0, outlook_.given - track.rows);

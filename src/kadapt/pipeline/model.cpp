@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "kadapt/core/interrupt.hpp"
+
 namespace kadapt {
 
 template <Scalar T>
@@ -22,7 +24,17 @@ template <Scalar T>
 void Model<T>::run(const Samples<T>& samples, bool skip_missing) {
   if (samples.targets.empty() && samples.size() > 0) throw UsageError("learning needs targets");
   check_stream(samples, inputs_, skip_missing);
-  selector_ ? selector_->run(pipeline_, samples) : pipeline_.run(samples);
+  constexpr Index kRowsAtOnce = 3072;
+  for (Index first = 0; first < samples.size(); first += kRowsAtOnce) {
+    if (first > 0) stop_if_interrupted();
+    const InterruptScope whole;
+    const Samples<T> part = samples.part(first, kRowsAtOnce);
+    try {
+      selector_ ? selector_->run(pipeline_, part) : pipeline_.run(part);
+    } catch (const RowError& error) {
+      throw error.after(first);
+    }
+  }
   for (Index i = 0; skip_missing && i < samples.size(); ++i) {
     if (!std::ranges::all_of(samples.inputs[i], is_finite<T>))
       samples.prediction[i] = missing_value<T>();
@@ -34,6 +46,12 @@ std::vector<T> Model<T>::run(Rows<T> inputs, Input<T> targets) {
   std::vector<T> prediction(inputs.count);
   run({inputs, targets, prediction});
   return prediction;
+}
+
+template <Scalar T>
+Compressed<Model<T>> Model<T>::compressed(const CompressionOptions& options) const {
+  auto [pipeline, error] = pipeline_.compressed(options);
+  return {Model(inputs_, std::nullopt, std::move(pipeline)), error};
 }
 
 template <Scalar T>

@@ -28,6 +28,9 @@ class Model {
   const Recipe& recipe() const { return selector_ ? selector_->asked() : pipeline_.recipe(); }
   bool automatic() const { return selector_.has_value(); }
 
+  /// See `Filter::compressed`.
+  Compressed<Model> compressed(const CompressionOptions& options = {}) const;
+
   void save(Archive& archive) const;
 
  private:

@@ -168,6 +168,21 @@ bool Pipeline<T>::learnable(const typename Feed<T>::Stretch& stretch) const {
 }
 
 template <Scalar T>
+Compressed<Pipeline<T>> Pipeline<T>::compressed(const CompressionOptions& options) const {
+  auto [filter, error] = filter_.compressed(options);
+  Recipe recipe = recipe_;
+  recipe.filter = filter.blueprint().entry().about.name;
+  recipe.settings = filter.blueprint().given();
+  Pipeline small(recipe, std::ssize(*recipe.lags.inputs), std::move(filter), has_baseline());
+  Archive written;
+  const_cast<Pipeline&>(*this).state(written);  // an archive that writes changes nothing
+  const std::string bytes = written.take_bytes();
+  Archive read(bytes);
+  small.state(read);
+  return {std::move(small), error};
+}
+
+template <Scalar T>
 Pipeline<T> Pipeline<T>::load(Archive& archive, Index inputs) {
   Recipe recipe;
   recipe.state(archive);

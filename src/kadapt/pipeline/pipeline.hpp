@@ -31,6 +31,9 @@ class Pipeline {
   const Feed<T>& feed() const { return feed_; }
   bool has_baseline() const { return baseline_.has_value(); }
 
+  /// See `Filter::compressed`.
+  Compressed<Pipeline> compressed(const CompressionOptions& options) const;
+
   void save(Archive& archive) const;
 
  private:

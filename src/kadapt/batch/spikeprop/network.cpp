@@ -101,6 +101,18 @@ Network::Network(const Settings& settings) {
   }
 }
 
+void Network::set_weights(const std::vector<Rows<double>>& layers) {
+  const auto fits = [](Rows<double> layer, const Matrix<double>& old) {
+    bool usable = layer.count == old.count() && layer.dim == old.dim();
+    for (Index j = 0; usable && j < layer.count; ++j)
+      usable = std::isfinite(simd::peak<double>(layer[j]));
+    return usable;
+  };
+  if (!std::ranges::equal(layers, weights_, fits))
+    throw UsageError("the weights must be finite, and of the network's shape");
+  for (std::size_t l = 0; l < layers.size(); ++l) weights_[l] = Matrix<double>(layers[l]);
+}
+
 void Network::check(Rows<double> times, Index width, bool may_be_silent) const {
   if (times.dim != width)
     throw UsageError(fmt::format("each row must have {} times, not {}", width, times.dim));

@@ -39,7 +39,8 @@ class Network {
   Index inputs() const { return Index(options_.layers.front()); }
   Index outputs() const { return Index(options_.layers.back()); }
   /// For each layer, a row for each neuron: the terminals of its first input, then of the next.
-  std::vector<Matrix<double>>& weights() { return weights_; }
+  const std::vector<Matrix<double>>& weights() const { return weights_; }
+  void set_weights(const std::vector<Rows<double>>& layers);
 
   Matrix<double> predict(Rows<double> times) const;
 

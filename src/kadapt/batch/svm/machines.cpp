@@ -78,9 +78,10 @@ Findings KernelMachine::findings() const {
   const std::vector<double> support(support_.begin(), support_.end());
   std::vector<double> counts(group_ends_.size());
   std::adjacent_difference(group_ends_.begin(), group_ends_.end(), counts.begin());
-  return {{"support", finding(support)}, {"n_support", finding(counts)},
-          {"dual_coef", weights_},       {"intercept", finding(intercepts_)},
-          {"gamma", finding(gamma_)},    {"n_iter", finding(iterations_)}};
+  return {{"support", finding(support)},   {"n_support", finding(counts)},
+          {"dual_coef", weights_},         {"intercept", finding(intercepts_)},
+          {"support_vectors", vectors_},   {"gamma", finding(gamma_)},
+          {"n_iter", finding(iterations_)}};
 }
 
 void KernelMachine::state(Archive& archive, Index dim) {

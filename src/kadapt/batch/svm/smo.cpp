@@ -1,6 +1,7 @@
 #include "kadapt/batch/svm/smo.hpp"
 
 #include <array>
+#include <numeric>
 #include <utility>
 
 #include "kadapt/core/errors.hpp"
@@ -184,6 +185,11 @@ class Decomposition {
 
   /// The worst violators, then the free variables, newest first, then the next worst.
   void choose_working_set(Index size) {
+    // Last first, which breaks ties as LIBSVM does: an indefinite kernel has several optima.
+    if (size == count_) {
+      set_.resize(size);
+      return std::iota(set_.rbegin(), set_.rend(), 0);
+    }
     std::vector<Index> next;
     std::vector<bool> taken(count_);
     const auto take = [&](Index t, Index room) {
