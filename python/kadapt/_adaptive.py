@@ -202,7 +202,7 @@ class Adaptive(_core.Adaptive):
         inputs, targets = _arrays.numbers(self._by_name(X)), _arrays.numbers(y)
         if inputs.shape[:1] != targets.shape[:1] or inputs.ndim not in (1, 2):
             raise UsageError(
-                f"X must have a row for each target, but the shapes are {inputs.shape} and {targets.shape}"
+                f"X needs a row for each target; the shapes are {inputs.shape} and {targets.shape}"
             )
         dtype = self._started(inputs.shape[1] if inputs.ndim == 2 else 1, inputs, targets)
         return _arrays.rows(inputs, dtype), _arrays.vector(targets, dtype)

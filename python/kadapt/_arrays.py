@@ -9,7 +9,7 @@ from kadapt.errors import UsageError
 
 Array: TypeAlias = NDArray[Any]
 
-DTYPES = {
+DTYPES: dict[str, np.dtype[Any]] = {
     "f32": np.dtype(np.float32),
     "f64": np.dtype(np.float64),
     "c64": np.dtype(np.complex64),

@@ -33,7 +33,7 @@ __all__ = [
 E = TypeVar("E", bound="BatchEstimator")
 
 _STOPPED = {
-    "iteration limit": "the solver stopped at max_iter before it converged; raise that, or scale the inputs",
+    "iteration limit": "the solver reached max_iter; raise that, or scale the inputs",
     "separation": "the targets are separable, so no finite weights are best; set alpha above 0",
 }
 
@@ -86,7 +86,7 @@ class BatchEstimator(BaseEstimator):  # type: ignore[misc]
         """Sets the fitted attributes."""
 
     def _training(self, X: ArrayLike, y: ArrayLike, **checks: Any) -> tuple[Array, Array]:
-        vars(self).pop("_model", None)
+        self.__dict__.pop("_model", None)
         # The library looks for NaN itself, and names the row.
         rows, targets = validate_data(
             self, X, y, dtype=np.float64, ensure_all_finite=False, **checks

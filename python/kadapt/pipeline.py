@@ -119,8 +119,8 @@ class Pipeline(Adaptive):
             raise UsageError("the pipeline has seen no data yet")
         if y is None and self.inputs == 0:
             X, y = self._series(X)
-        rows = _arrays.rows(self._by_name(X), self.dtype)
-        targets = None if y is None else _arrays.vector(y, self.dtype)
+        rows = _arrays.rows(self._by_name(X), self._started(0))
+        targets = None if y is None else _arrays.vector(y, rows.dtype)
         prediction, variance = np.empty(len(rows), rows.dtype), np.empty(len(rows))
         self._predict(rows, targets, prediction, variance if wants_variance else None, **outlook)
         return prediction, variance

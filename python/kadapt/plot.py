@@ -82,7 +82,7 @@ def weights(model: Adaptive, *, ax: Axes | None = None) -> Axes:
         ax = _axes(ax, "input 0", "input 1")
         reach = np.abs(values).max()
         points = ax.scatter(
-            *centres[:, :2].T, c=values, s=14, cmap="coolwarm", vmin=-reach, vmax=reach
+            centres[:, 0], centres[:, 1], c=values, s=14, cmap="coolwarm", vmin=-reach, vmax=reach
         )
         ax.figure.colorbar(points, ax=ax, label="weight")
     return ax

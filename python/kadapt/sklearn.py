@@ -57,7 +57,7 @@ class FilterRegressor(OpenOptions, RegressorMixin, BaseEstimator):  # type: igno
     def fit(self, X: ArrayLike, y: ArrayLike) -> "FilterRegressor":
         if self.epochs < 1:
             raise UsageError("epochs must be at least 1")
-        vars(self).pop("filter_", None)
+        self.__dict__.pop("filter_", None)
         for _ in range(self.epochs):
             self.partial_fit(X, y)
         return self

@@ -118,5 +118,5 @@ def population_code(
         np.nanmin(rows, axis=0) if low is None else low,
         np.nanmax(rows, axis=0) if high is None else high,
     )
-    each = (_arrays.vector(np.broadcast_to(bound, rows.shape[1])) for bound in bounds)
-    return _core.encode(rows, *each, fields, interval)
+    least, most = (_arrays.vector(np.broadcast_to(bound, rows.shape[1])) for bound in bounds)
+    return _core.encode(rows, least, most, fields, interval)

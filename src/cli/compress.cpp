@@ -10,7 +10,7 @@ namespace kadapt::cli {
 
 int compress(const Options& options) {
   const auto wanted = read_options<CompressionOptions>(options.model.recipe.settings, "compress");
-  if (same_file(options.output.save, options.load))
+  if (!options.output.save.empty() && same_file(options.output.save, options.load))
     throw UsageError("--save would overwrite the model, which compression cannot give back");
   check_destinations(options);
   ModelFile file = ModelFile::read(options.load);

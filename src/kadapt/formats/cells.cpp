@@ -57,9 +57,9 @@ Cell parse_real(std::string text, char decimal) {
   if (decimal == ',') std::ranges::replace(text, ',', '.');
   std::ranges::replace(text, 'd', 'e');  // Fortran's exponent
   if (const auto number = parse_number(text)) return {Kind::number, *number, proven};
-  if (const auto exponent = text.find("e-"); exponent != kNowhere &&
-                                             parse_number(text.substr(0, exponent)) &&
-                                             parse_number(text.substr(exponent + 1)) < -300) {
+  if (const auto exponent = text.find("e-");
+      exponent != kNowhere && parse_number(text.substr(0, exponent)) &&
+      parse_number(text.substr(exponent + 1)).value_or(0) < -300) {
     return {Kind::number, 0, proven};  // too small for a double
   }
   return {};

@@ -102,7 +102,7 @@ Compression compress(Rows<double> centres, Input<double> weights, double sigma, 
     slide(measurement, found, residual,
           {.hold_signs = false,
            .least_gain = 1e-4 * simd::energy<double>(residual),
-           .most_steps = growing ? 4 : 20,
+           .most_steps = growing ? 8 : 30,
            .use_curvature = false});
   }
   return {found, ratio(simd::energy<double>(residual), energy)};

@@ -28,6 +28,8 @@ Matrix<Number> without_negative_part(const Matrix<Number>& matrix) {
 void constrain(Matrix<Number>& z, Input<Number> target) {
   const Index n = std::ssize(target);
   for (Index lag = 0; lag < n; ++lag) {
+    // Rounding in the imaginary parts of the diagonal would double with each iteration.
+    for (Index i = 0; lag == 0 && i < n; ++i) z[i][i].imag(0);
     Number excess = lag == 0 ? -1 : 0;
     for (Index i = 0; i + lag < n; ++i) excess += z[i][i + lag];
     for (Index i = 0; i + lag < n; ++i)

@@ -25,7 +25,7 @@ class Slider {
       stop_if_interrupted();
       linearise();
       double gain = 0;
-      for (int tries = 0; tries < 12; ++tries, damping *= 8) {
+      for (int tries = 0; tries < 12; ++tries, damping *= 6) {
         if (!solve(damping)) continue;
         if (simd::dot<double>(step_, slopes_) / 2 <= options_.least_gain && tries == 0 &&
             damping < 1)
@@ -34,7 +34,7 @@ class Slider {
       }
       if (gain <= 0) break;
       gained += gain;
-      damping = std::max(damping / 10, 1e-12);
+      damping = std::max(damping / 6, 1e-12);
     }
     return gained;
   }
