@@ -74,11 +74,42 @@ void rls(const Harness& harness, Index dim, double target) {
   }
 }
 
+void hybrid(const Harness& harness) {
+  const Problem<double> problem(10'000, 8);
+  const Settings settings{{"reg", 0.01},  {"forget", 1},   {"sigma", 2},
+                          {"balance", 1}, {"budget", 256}, {"landmarks", "first"}};
+  harness.compare({"hybrid f64, 8 inputs, 256 features", kTextbook, 4, 1e-5},
+                  run_of("hybrid", settings, problem),
+                  [&] { return textbook::hybrid(problem, 0.01, 2, 256); });
+}
+
+void ald_krls(const Harness& harness) {
+  const Problem<double> problem(8000, 8);
+  const Settings settings{{"threshold", 0.1}, {"sigma", 2.75}, {"reg", 0}, {"budget", 1000}};
+  // dlib adds a constant to its kernel, so the two agree only roughly.
+  harness.compare({"ald-krls f64, 8 inputs, about 350 centres", "dlib", 10, 0.5},
+                  run_of("ald-krls", settings, problem),
+                  [&] { return dlib_krls(problem, 2.75, 0.1); });
+}
+
+template <Real T>
+void long_filter(const Harness& harness) {
+  // Different recursions agree once both have found the system.
+  Problem<T> problem(400'000, 1);
+  for (Index n = 0; n < problem.count(); ++n)
+    problem.y[n] = problem.x[n] - (n < 4000 ? 0 : problem.x[n - 4000]);
+  harness.compare(
+      {fmt::format("fd-nlms {}, 4096 taps", kTypeName<T>), "textbook time-domain loop", 5, 1e-2},
+      run_of("fd-nlms", {{"taps", 4096}}, problem),
+      [&] { return textbook::nlms<T>(problem, 4096, 0.5, T(1e-6)); });
+}
+
 }  // namespace
 
 void against_peers(const Harness& harness) {
   for (const Index dim : {8, 3, 17, 100}) klms<double>(harness, 8000, dim);
   klms<double>(harness, 1000, 8);
+  klms<double>(harness, 70'000, 8);
   klms<float>(harness, 8000, 8);
   threads(harness);
   nystrom(harness, 8, 128, 4);
@@ -91,6 +122,10 @@ void against_peers(const Harness& harness) {
   rls(harness, 64, 3);
   rls(harness, 256, 4);
   for (const Index dim : {3, 17, 100}) rls(harness, dim, 2);
+  hybrid(harness);
+  ald_krls(harness);
+  long_filter<float>(harness);
+  long_filter<double>(harness);
 }
 
 }  // namespace kadapt::bench

@@ -37,10 +37,10 @@ std::pair<double, double> race(const First& first, const Second& second) {
 /// Prints results as tab-separated records, for bench/report.py.
 class Harness {
  public:
-  /// Runs only the cases whose names contain `only`.
+  /// Runs only the cases whose kind and name, as in "race klms f64", start with `only`.
   explicit Harness(std::string only) : only_(std::move(only)) {}
 
-  bool wants(const std::string& name) const { return name.find(only_) != std::string::npos; }
+  bool wants(const std::string& name) const { return name.starts_with(only_); }
 
   struct Case {
     std::string name;
@@ -53,7 +53,7 @@ class Harness {
   /// Times two functions that return predictions, and checks that they agree.
   template <class Ours, class Theirs>
   void compare(const Case& c, const Ours& ours, const Theirs& theirs) const {
-    if (!wants(c.name)) return;
+    if (!wants("race " + c.name)) return;
     decltype(ours()) a;
     decltype(theirs()) b;
     const auto [our_time, their_time] = race([&] { a = ours(); }, [&] { b = theirs(); });
@@ -64,7 +64,7 @@ class Harness {
       }
     }
     const double unit = 1e9 / double(a.size());
-    fmt::print("ratio\t{}\t{}\t{:.4g}\t{:.4g}\t{}\t{:.2f}\n", c.name, c.peer, our_time * unit,
+    fmt::print("race\t{}\t{}\t{:.4g}\t{:.4g}\t{}\t{:.2f}\n", c.name, c.peer, our_time * unit,
                their_time * unit, c.target, their_time / our_time);
     std::fflush(stdout);
   }
@@ -86,5 +86,7 @@ constexpr const char* kTypeName = Complex<T> ? (sizeof(T) == 8 ? "c64" : "c128")
                                              : (sizeof(T) == 4 ? "f32" : "f64");
 
 void against_peers(const Harness& harness);
+/// The cost of every filter, the rate of the hot loops, and the latency of `update`.
+void alone(const Harness& harness);
 
 }  // namespace kadapt::bench

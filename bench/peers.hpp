@@ -22,6 +22,9 @@ std::vector<double> rls(const Problem<double>& problem, double forget, double re
 
 }  // namespace textbook
 
+/// Runs multiply-adds that wait for nothing, in the widest vectors. Returns the operations done.
+double saturate_core();
+
 std::vector<float> liquid_nlms(const Problem<float>& problem, Index taps, float step);
 std::vector<std::complex<float>> liquid_nlms(const Problem<std::complex<float>>& problem,
                                              Index taps, float step);

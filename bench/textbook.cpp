@@ -1,6 +1,7 @@
 // Plain loops, laid out so that the compiler can vectorise every one, exponentials included.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "peers.hpp"
@@ -176,3 +177,24 @@ KADAPT_INSTANTIATE_REAL(klms);
 KADAPT_INSTANTIATE_REAL(nlms);
 
 }  // namespace kadapt::bench::textbook
+
+double kadapt::bench::saturate_core() {
+#ifdef __AVX512F__
+  using Lanes = double __attribute__((vector_size(64)));
+#else
+  using Lanes = double __attribute__((vector_size(32)));
+#endif
+  constexpr int kRounds = 5'000'000;
+  volatile double opaque = 0.5;
+  const Lanes factor = Lanes{} + opaque;
+  std::array<Lanes, 12> sums;
+  for (Lanes& sum : sums) sum = Lanes{} + opaque;
+  for (int round = 0; round < kRounds; ++round) {
+#pragma GCC unroll 12
+    for (Lanes& sum : sums) sum = sum * factor + factor;
+  }
+  for (const Lanes& sum : sums) {
+    for (std::size_t i = 0; i < sizeof(Lanes) / sizeof(double); ++i) opaque = sum[i];
+  }
+  return 2.0 * kRounds * sizeof(sums) / sizeof(double);
+}

@@ -14,3 +14,6 @@ foreach(target avx512 avx2 sse4 baseline)
 endforeach()
 add_test(NAME experiments COMMAND kadapt_tests --gtest_brief=1 --gtest_filter=*Experiment*)
 set_tests_properties(experiments PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+
+add_executable(kadapt_soak EXCLUDE_FROM_ALL soak/soak.cpp)
+target_link_libraries(kadapt_soak PRIVATE kadapt kadapt_fmt)

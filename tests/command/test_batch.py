@@ -55,11 +55,17 @@ def test_separation_is_reported(run):
 
 
 @pytest.mark.parametrize(
-    ("name", "peer"), [("svr", svm.SVR(gamma=0.5, tol=1e-6)), ("kernel-ridge", kernel_ridge.KernelRidge(kernel="rbf", gamma=0.5))]
+    ("name", "peer"),
+    [
+        ("svr", svm.SVR(gamma=0.5, tol=1e-6)),
+        ("kernel-ridge", kernel_ridge.KernelRidge(kernel="rbf", gamma=0.5)),
+    ],
 )
 def test_regression_equals_scikit_learn(run, table, name, peer):
     expected = peer.fit(table[["a", "b"]], table.y).predict(table[["a", "b"]])
-    assert_allclose(run.predictions(f"fit data.csv --model {name} --set gamma=0.5"), expected, atol=5e-3)
+    assert_allclose(
+        run.predictions(f"fit data.csv --model {name} --set gamma=0.5"), expected, atol=5e-3
+    )
 
 
 def test_classes_keep_their_names(run, rendered):

@@ -41,7 +41,7 @@ class Factory {
   }
 
  private:
-  template <Scalar T>
+  template <class T>  // a constraint here crashes Clang 14
   using Maker = std::unique_ptr<Base<T>> (*)(Index, Fields&);
 
   template <template <class> class Concrete, Scalar T>

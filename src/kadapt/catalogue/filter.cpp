@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "kadapt/catalogue/compression-inl.hpp"
 #include "kadapt/core/denormals.hpp"
 #include "kadapt/core/interrupt.hpp"
 #include "kadapt/simd/vectors.hpp"

@@ -1,13 +1,15 @@
-#include "kadapt/batch/spikes/compression.hpp"
+// Filter::compressed, for filter.cpp to instantiate.
+
+#pragma once
 
 #include <fmt/core.h>
 
+#include "kadapt/batch/spikes/compression.hpp"
 #include "kadapt/catalogue/filter.hpp"
 #include "kadapt/kernel/kernel_filter.hpp"
 #include "kadapt/simd/vectors.hpp"
 
 namespace kadapt {
-namespace {
 
 /// Whether the learner predicts Σ weightsᵢ·κ(centresᵢ, x) and nothing else, going by some centres.
 template <Real T>
@@ -30,8 +32,6 @@ bool is_plain_sum(const Learner<T>& learner, Rows<double> centres, Input<double>
   }
   return true;
 }
-
-}  // namespace
 
 template <Scalar T>
 Compressed<Filter<T>> Filter<T>::compressed(const CompressionOptions& options) const {
@@ -71,12 +71,5 @@ Compressed<Filter<T>> Filter<T>::compressed(const CompressionOptions& options) c
     return {std::move(small), found.relative_error};
   }
 }
-
-template Compressed<Filter<float>> Filter<float>::compressed(const CompressionOptions&) const;
-template Compressed<Filter<double>> Filter<double>::compressed(const CompressionOptions&) const;
-template Compressed<Filter<std::complex<float>>> Filter<std::complex<float>>::compressed(
-    const CompressionOptions&) const;
-template Compressed<Filter<std::complex<double>>> Filter<std::complex<double>>::compressed(
-    const CompressionOptions&) const;
 
 }  // namespace kadapt
