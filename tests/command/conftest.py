@@ -32,7 +32,7 @@ class Command:
 
     def table(self, line):
         self(f"{line} --out answers.csv")
-        return pd.read_csv("answers.csv", float_precision="round_trip")
+        return pd.read_csv("answers.csv", engine="python")  # which reads numbers exactly
 
     def predictions(self, line):
         return self.table(line)["prediction"].to_numpy()
@@ -82,10 +82,11 @@ def rendered(run):
         browser = shutil.which("chromium")
         if browser is None:
             pytest.skip("chromium is not installed")
-        flags = "--headless --no-sandbox --disable-gpu --host-resolver-rules=MAP*~NOTFOUND --user-data-dir=profile --dump-dom"
+        flags = "--headless --no-sandbox --disable-gpu --user-data-dir=profile --dump-dom"
         command = [
             browser,
-            *(flag.replace("*", " * ") for flag in flags.split()),
+            *flags.split(),
+            "--host-resolver-rules=MAP * ~NOTFOUND",
             f"file://{os.path.abspath(path)}",
         ]
         return subprocess.run(

@@ -50,6 +50,21 @@ def test_text(run, table, plain_lms, form):
     )
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+def test_unusual_lines_anywhere_in_a_long_file(run, rng, plain_lms, threads):
+    values = rng.normal(size=(30_000, 3)).round(5)
+    forms = ["{},{},{}\n", '"{}",{},{}\n', "# note\n{},{},{}\n", "\n{},{},{}\r\n"]
+    chosen = rng.choice(forms, len(values), p=[0.997, 0.001, 0.001, 0.001])
+    text = "a,b,y\n" + "".join(form.format(*row) for form, row in zip(chosen, values, strict=True))
+    Path("long.csv").write_bytes(text.encode())
+    flags, lms = plain_lms
+    line = f"run long.csv {flags} --threads {threads}"
+    assert_allclose(run.predictions(line), lms(values[:, :2], values[:, 2]), atol=1e-12)
+
+    Path("long.csv").write_bytes((text + "1,oops,3\n" + "1,2,3\n" * 5000).encode())
+    assert f"line {len(text.splitlines()) + 1}, column 2" in run(line, 1).stderr
+
+
 BINARIES = {
     "rows.npy": lambda path, t: np.save(path, np.ascontiguousarray(t)),
     "columns.npy": lambda path, t: np.save(path, np.asfortranarray(t, ">f8")),

@@ -41,6 +41,7 @@ import sys
 sys.modules.update(dict.fromkeys(["sklearn", "scipy", "pandas", "matplotlib", "river", "dask"]))
 import kadapt
 X = [[0.0], [1.0], [2.0], [3.0]]
-print(*kadapt.SVC().fit(X, list("aabb")).predict(X), round(kadapt.GLM().fit(X, [1, 3, 5, 7]).coef_[0], 9))
+slope = kadapt.GLM().fit(X, [1, 3, 5, 7]).coef_[0]
+print(*kadapt.SVC().fit(X, list("aabb")).predict(X), round(slope, 9))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "a a b b 2.0\n"

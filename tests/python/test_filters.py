@@ -156,7 +156,12 @@ def test_two_threads_on_one_filter_lose_no_sample(data):
     "work", ["kadapt.KLMS(sigma=1.0, budget=10**6).run(X, y)", "kadapt.SVC(C=1e6).fit(X, y > 0)"]
 )
 def test_ctrl_c_interrupts(work):
-    code = f"import kadapt, numpy as np; kadapt.SVC; X = np.random.rand(10**6, 8); y = np.random.randn(10**6); print(flush=True); {work}"
+    code = f"""
+import kadapt.estimators, numpy as np
+X, y = np.random.rand(10**6, 8), np.random.randn(10**6)
+print(flush=True)
+{work}
+"""
     with subprocess.Popen(
         [sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as child:

@@ -17,6 +17,9 @@ constexpr Index padded(Index n) {
   return round_up(n, kAlignment / Index(sizeof(T)));
 }
 
+/// Aligned memory. A large block asks for huge pages, which spares most of its page faults.
+void* allocate_aligned(std::size_t bytes);
+
 template <class T>
 struct AlignedAllocator {
   using value_type = T;
@@ -25,9 +28,7 @@ struct AlignedAllocator {
   template <class U>
   explicit AlignedAllocator(const AlignedAllocator<U>& /*other*/) {}
 
-  T* allocate(std::size_t n) {
-    return static_cast<T*>(::operator new (n * sizeof(T), std::align_val_t{kAlignment}));
-  }
+  T* allocate(std::size_t n) { return static_cast<T*>(allocate_aligned(n * sizeof(T))); }
   void deallocate(T* block, std::size_t /*n*/) {
     ::operator delete (block, std::align_val_t{kAlignment});
   }
@@ -63,6 +64,8 @@ class Matrix {
     count_ = count;
     dim_ = dim;
   }
+
+  void reserve(Index count) { values_.reserve(count * stride_); }
 
   void append(Input<T> row) {
     resize(count_ + 1, dim_);

@@ -10,7 +10,7 @@
 namespace kadapt {
 namespace {
 
-constexpr std::size_t kReadBytes = 1 << 16;
+constexpr std::size_t kReadBytes = 1 << 18;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 }  // namespace
@@ -47,6 +47,23 @@ std::optional<std::string_view> LineReader::next(bool wait) {
     }
     if (at_end_ || !fill(wait)) return std::nullopt;
   }
+}
+
+void LineReader::peek(Index most, std::vector<std::string_view>& lines) const {
+  lines.clear();
+  std::string_view rest(buffer_.data() + begin_, end_ - begin_);
+  while (terminator_ != 0 && std::ssize(lines) < most) {
+    const auto stop = rest.find(terminator_);
+    if (stop == std::string_view::npos) return;
+    lines.push_back(rest.substr(0, stop + 1));
+    rest.remove_prefix(stop + 1);
+  }
+}
+
+void LineReader::skip(Input<std::string_view> lines) {
+  for (const std::string_view text : lines) begin_ += text.size();
+  line_ += std::ssize(lines);
+  searched_ = 0;
 }
 
 void LineReader::rewind() {

@@ -23,6 +23,11 @@ class LineReader {
   /// `wait`, if it has not arrived.
   std::optional<std::string_view> next(bool wait);
 
+  /// Up to `most` of the lines that follow, as far as they are in memory, each with its end.
+  void peek(Index most, std::vector<std::string_view>& lines) const;
+  /// Passes over the first lines of `peek`.
+  void skip(Input<std::string_view> lines);
+
   /// Until `rewind`, everything read is kept, so that it can be read again.
   void rewind();
   /// The bytes kept so far.

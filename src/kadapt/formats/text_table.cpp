@@ -10,6 +10,7 @@
 
 #include "kadapt/core/errors.hpp"
 #include "kadapt/core/limits.hpp"
+#include "kadapt/core/parallel.hpp"
 #include "kadapt/formats/cells.hpp"
 #include "kadapt/formats/dialect.hpp"
 #include "kadapt/formats/readers.hpp"
@@ -45,10 +46,11 @@ class TextTable final : public Table {
     lines_.clear();
     try {
       while (std::ssize(lines_) < rows.count && next_row(lines_.empty())) {
-        const Output<double> row = rows[std::ssize(lines_)];
-        for (std::size_t j = 0; j < wanted.size(); ++j) row[j] = values_[sources_[wanted[j]]];
+        pick(values_, wanted, rows[std::ssize(lines_)]);
         lines_.push_back(line_);
         inner_blank_lines_ = blank_lines_;
+        if (names_ == nullptr)
+          read_plain_run(wanted, rows.rows(std::ssize(lines_), rows.count - std::ssize(lines_)));
       }
     } catch (const DataError&) {
       if (lines_.empty()) throw;
@@ -73,6 +75,36 @@ class TextTable final : public Table {
   }
 
  private:
+  void pick(Input<double> values, Input<Index> wanted, Output<double> row) const {
+    for (std::size_t j = 0; j < wanted.size(); ++j) row[j] = values[sources_[wanted[j]]];
+  }
+
+  /// Parses the lines that are in memory across threads, up to the first that is not plain. Runs
+  /// start short again after such a line, so that little work is lost.
+  void read_plain_run(Input<Index> wanted, Grid<double> rows) {
+    constexpr Index kLongestRun = 1 << 16;
+    const Index lines_per_task = std::max<Index>(1024 / std::ssize(needed_), 1);
+    reader_.peek(std::min(run_length_, rows.count), run_);
+    const Index count = std::ssize(run_);
+    first_unusual_.assign((count + lines_per_task - 1) / lines_per_task + 1, count);
+    parallel_for(std::ssize(first_unusual_) - 1, [&](Index task) {
+      thread_local std::vector<double> values;
+      values.resize(values_.size());
+      for (Index i = task * lines_per_task; i < std::min((task + 1) * lines_per_task, count); ++i) {
+        const std::string_view line = run_[i].substr(0, run_[i].find_last_not_of("\r\n") + 1);
+        if (is_total(line) || !parse_plain(line, values)) {
+          first_unusual_[task] = i;
+          return;
+        }
+        pick(values, wanted, rows[i]);
+      }
+    });
+    const Index plain = std::ranges::min(first_unusual_);
+    for (Index i = 1; i <= plain; ++i) lines_.push_back(reader_.line() + i);
+    reader_.skip(Input<std::string_view>(run_).first(plain));
+    run_length_ = plain < count ? 1 : std::min(2 * run_length_, kLongestRun);
+  }
+
   /// The sums that a spreadsheet has under its columns.
   bool is_total(std::string_view line) const {
     constexpr std::array<std::string_view, 6> kLabels{"total", "totals", "grand total",
@@ -93,7 +125,7 @@ class TextTable final : public Table {
           total_line_ = line_;
           continue;
         }
-        if (names_ == nullptr && parse_plain(*line)) return true;
+        if (names_ == nullptr && parse_plain(*line, values_)) return true;
       }
       if (splitter_.feed(*line) && splitter_.cells() != dialect_.header) {  // joined logs repeat it
         parse_cells(splitter_.cells());
@@ -108,13 +140,14 @@ class TextTable final : public Table {
   }
 
   /// The usual line: bare numbers between delimiters. Returns false for anything else.
-  bool parse_plain(std::string_view line) {
+  bool parse_plain(std::string_view line, Output<double> values) const {
     const char delimiter = dialect_.delimiter;
     if (dialect_.decimal != '.' && line.find('.') != std::string_view::npos) return false;
     if (dialect_.decimal == ',' && delimiter != ',') {
-      pointed_ = line;
-      std::ranges::replace(pointed_, ',', '.');
-      line = pointed_;
+      thread_local std::string pointed;
+      pointed = line;
+      std::ranges::replace(pointed, ',', '.');
+      line = pointed;
     }
     const char* at = line.data();
     const char* const end = at + line.size();
@@ -125,9 +158,9 @@ class TextTable final : public Table {
       if (j > 0 && (at == end || *at++ != delimiter)) return false;
       skip_spaces();
       if (needed_[j] != 0) {
-        const auto [stop, error] = std::from_chars(at, end, values_[2 * j]);
+        const auto [stop, error] = std::from_chars(at, end, values[2 * j]);
         if (error != std::errc{}) return false;
-        values_[2 * j + 1] = 0;
+        values[2 * j + 1] = 0;
         at = stop;
       } else {
         if (at != end && std::strchr("\"#%/", *at) != nullptr) return false;
@@ -199,7 +232,9 @@ class TextTable final : public Table {
   std::vector<double> values_;
   std::vector<Index> sources_;
   std::vector<char> needed_;
-  std::string pointed_;
+  std::vector<std::string_view> run_;
+  std::vector<Index> first_unusual_;
+  Index run_length_ = 1;
   std::vector<std::string>* names_ = nullptr;
   std::size_t named_field_ = 0;
   Index line_ = 0;

@@ -47,8 +47,10 @@ Index Covariance::observe(Rows<double> x) {
   }
   rows_ += count;
   if (dynamics_.decay > 1) {
+    const double memory = 1 / dynamics_.decay;
+    const double share = 1 / double(dim());
     for (Index t = 0; t < count; t += group_) {
-      level_ = level_ / dynamics_.decay + simd::energy<double>(x[t]) / double(dim());
+      level_ = level_ * memory + simd::energy<double>(x[t]) * share;
       peak_level_ = std::max(peak_level_, level_);
     }
   }
@@ -64,7 +66,7 @@ Index Covariance::observe_block(Rows<double> x) {
   for (Index t = 0; t < x.count; ++t) {
     // Forgetting through silence would only inflate P.
     const bool silent = dynamics_.decay > 1 && x[t][0] == 0 && simd::peak<double>(x[t]) == 0;
-    if (t % group_ == 0 && !silent) {
+    if ((group_ == 1 || t % 2 == 0) && !silent) {
       growth *= dynamics_.decay;
       inflow += dynamics_.inflow / growth;
     }

@@ -31,6 +31,8 @@ template <Real R>
 void Kernel::tabulate(Grid<R> table, Rows<R> rows, Rows<R> columns,
                       NearestTracker<R> nearest) const {
   const bool tracking = nearest.distance != nullptr;
+  if (!tracking && profile == Profile::gaussian)
+    return simd::gaussians<R>(table, rows, columns, shape().scale);
   if (tracking || radial()) simd::squared_distances<R>(table, rows, columns);
   if (tracking) simd::track_nearest<R>(table, nearest.first, nearest.distance, nearest.centre);
   if (!radial()) simd::multiply<R>(table, rows, columns);

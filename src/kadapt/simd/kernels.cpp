@@ -31,12 +31,17 @@ HWY_INLINE void each_group(Grid<R> values, const F& f) {
   }
 }
 
+template <Real R>
+HWY_INLINE Vec<R> splat_rate(double rate) {
+  return hn::Set(Tag<R>(), R(std::max(rate, double(std::numeric_limits<R>::lowest()))));
+}
+
 /// v ← finish(u, 2^(rate·u)) with u = start(v).
 template <Real R, class Start, class Finish>
 HWY_INLINE void exponential(const Grid<R>& values, double rate, const Start& start,
                             const Finish& finish) {
   const Tag<R> d;
-  const auto factor = hn::Set(d, R(std::max(rate, double(std::numeric_limits<R>::lowest()))));
+  const auto factor = splat_rate<R>(rate);
   each_group(values, [&](auto& group) HWY_ATTR {
     auto powers = group;
     KADAPT_UNROLL
@@ -131,6 +136,24 @@ HWY_FLATTEN void apply_profile(const Shape& shape, const Grid<R>& values) {
 }
 
 template <Real R>
+HWY_FLATTEN void gaussians(const Grid<R>& table, const Rows<R>& rows, const Rows<R>& columns,
+                           double scale) {
+  const Grid<R> c = table;  // copies cannot alias the stores
+  const Rows<R> b = columns;
+  const Factor<R> left{rows.data, rows.stride, 1};
+  const auto factor = splat_rate<R>(-scale / 2 * std::numbers::log2e);
+  each_tile<R, kDistanceRows>(rows.count, b.dim, [&](auto tile, Index i, Index j) HWY_ATTR {
+    tile.clear();
+    tile.template accumulate<Step::squared_difference>(left.from_row(i), b.data + j, b.stride,
+                                                       b.count);
+    tile.each([&](Vec<R>& cell, Index, Index) HWY_ATTR { cell = hn::Mul(cell, factor); });
+    KADAPT_UNROLL
+    for (auto& row : tile.cells) exp2(Tag<R>(), row);
+    tile.store(c[i].data() + j, c.stride);
+  });
+}
+
+template <Real R>
 HWY_FLATTEN void track_nearest(const Rows<R>& distances, Index first, R* least, R* where) {
   const Tag<R> d;
   each_strip<R, 3>(distances.dim, [&](auto vectors, Index at) HWY_ATTR {
@@ -183,6 +206,12 @@ void apply_profile(const Shape& shape, const Grid<R>& values) {
   KADAPT_DISPATCH(apply_profile<R>)(shape, values);
 }
 KADAPT_INSTANTIATE_REAL(apply_profile);
+
+template <Real R>
+void gaussians(const Grid<R>& table, const Rows<R>& rows, const Rows<R>& columns, double scale) {
+  KADAPT_DISPATCH(gaussians<R>)(table, rows, columns, scale);
+}
+KADAPT_INSTANTIATE_REAL(gaussians);
 
 template <Real R>
 void track_nearest(const Rows<R>& distances, Index first, R* least, R* where) {

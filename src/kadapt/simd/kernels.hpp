@@ -20,6 +20,10 @@ struct Shape {
 template <Real R>
 void apply_profile(const Shape& shape, const Grid<R>& values);
 
+/// `squared_distances` and then the Gaussian profile, with no trip through memory between them.
+template <Real R>
+void gaussians(const Grid<R>& table, const Rows<R>& rows, const Rows<R>& columns, double scale);
+
 /// For each column, lowers `least` to the smallest of `distances`, and notes in `where` the number
 /// of that row, counted from `first`. The earlier row wins a tie.
 template <Real R>

@@ -74,10 +74,9 @@ HWY_INLINE void transpose_square(R* to, Index to_stride, const R* from, Index fr
 #if HWY_TARGET != HWY_SCALAR
     const hn::CappedTag<R, 4> d;
     const auto row = [&](Index i) HWY_ATTR { return hn::LoadU(d, from + i * from_stride); };
-    const std::array pairs{hn::InterleaveLower(d, row(0), row(1)),
-                           hn::InterleaveUpper(d, row(0), row(1)),
-                           hn::InterleaveLower(d, row(2), row(3)),
-                           hn::InterleaveUpper(d, row(2), row(3))};
+    const std::array pairs{
+        hn::InterleaveLower(d, row(0), row(1)), hn::InterleaveUpper(d, row(0), row(1)),
+        hn::InterleaveLower(d, row(2), row(3)), hn::InterleaveUpper(d, row(2), row(3))};
     // Interleaving works within 16 bytes, which orders the columns differently for each type.
     constexpr Index kSecond = sizeof(R) == 4 ? 1 : 2;
     hn::StoreU(hn::ConcatLowerLower(d, pairs[2], pairs[0]), d, to);
@@ -116,7 +115,7 @@ HWY_FLATTEN void add_transposed_product(const Grid<R>& c, const Rows<R>& a, cons
 
 template <Real R>
 HWY_FLATTEN void squared_distances(const Grid<R>& c, const Rows<R>& a, const Rows<R>& b) {
-  tabulate<R, Step::squared_difference, 3>(c, a, b);
+  tabulate<R, Step::squared_difference, kDistanceRows>(c, a, b);
 }
 
 template <Real R>

@@ -24,6 +24,9 @@ struct Factor {
 
 enum class Step { add, subtract, squared_difference };
 
+/// Differences need registers of their own, and there are 32 only with the widest vectors.
+inline constexpr Index kDistanceRows = kWidth<double> == 8 ? 4 : 3;
+
 template <Real R, Index kRows, Index kVectors>
 struct Tile {
   static constexpr Index kN = kWidth<R>;

@@ -110,9 +110,11 @@ void convolve(const Bank& bank, Input<double> volume, const Extent& extent, Mode
           }
         }
       }
-      simd::multiply<double>(product.grid(), bank.weights.grid(), shifted.grid());
-      for (Index n = 0; n < out.count; ++n)
-        std::ranges::copy(product[n], &out[n][line * size[2] + first]);
+      const Grid<double> place = out.columns(line * size[2] + first, count);
+      const bool whole = count == padded<double>(count);  // the product writes whole vectors
+      simd::multiply<double>(whole ? place : product.grid(), bank.weights.grid(), shifted.grid());
+      for (Index n = 0; n < out.count && !whole; ++n)
+        std::ranges::copy(product[n], place[n].begin());
     }
   });
 }

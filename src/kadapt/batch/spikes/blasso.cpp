@@ -83,17 +83,26 @@ double Blasso::atom_energy() const {
 
 Spikes Blasso::peaks(double floor) const {
   constexpr double kGridLoss = 0.85;  // a peak between grid points is at most this much higher
-  thread_local Searchable::Scan scan;
+  constexpr Index kStretch = 32;      // most of the grid is low, and is passed over in stretches
+  thread_local Searchable::Scan kept;
+  Searchable::Scan& scan = kept;  // each use of a thread_local costs a call in a shared library
   measurement.scan(residual, scan);
   Spikes found;
   std::array<Index, 3> at{};
-  Index offset = 0;
   for (at[0] = 0; at[0] < scan.size[0]; ++at[0]) {
     for (at[1] = 0; at[1] < scan.size[1]; ++at[1]) {
-      for (at[2] = 0; at[2] < scan.size[2]; ++at[2], ++offset) {
-        const double value = scan.values[offset];
+      const Index line = (at[0] * scan.size[1] + at[1]) * scan.size[2];
+      const Input<double> values = Input<double>(scan.values).subspan(line, scan.size[2]);
+      for (at[2] = 0; at[2] < scan.size[2]; ++at[2]) {
+        if (at[2] % kStretch == 0 &&
+            simd::peak<double>(values.subspan(at[2], std::min(kStretch, scan.size[2] - at[2]))) <=
+                kGridLoss * floor) {
+          at[2] += kStretch - 1;
+          continue;
+        }
+        const double value = values[at[2]];
         if ((positive ? value : std::abs(value)) <= kGridLoss * floor ||
-            !is_grid_peak(scan, at, offset))
+            !is_grid_peak(scan, at, line + at[2]))
           continue;
         Spike peak{value, {}};
         for (Index k = 0; k < measurement.dim(); ++k) {

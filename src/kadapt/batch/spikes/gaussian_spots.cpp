@@ -48,8 +48,9 @@ Patch GaussianSpots::patch_of(Input<Spike> spikes, double slack) const {
 
 void GaussianSpots::atoms(Input<double> position, const Patch& patch, Grid<double> rows) const {
   // The spot is a product over the axes: row 3·axis + order is one factor, or a derivative of it.
-  thread_local Matrix<double> factors;
-  factors.resize(9, std::ranges::max(patch.size));
+  thread_local Matrix<double> scratch;
+  scratch.resize(9, std::ranges::max(patch.size));
+  const Grid<double> factors = scratch.grid();
   for (Index axis = 0; axis < leading(); ++axis) factors[3 * axis][0] = 1;
   for (Index axis = leading(); axis < 3; ++axis) {
     const double rate = 1 / squared(axes_[axis - leading()].resolution);

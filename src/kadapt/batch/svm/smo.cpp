@@ -30,7 +30,9 @@ class WorkingSet {
         cached_(variables.size(), -1),
         scratch_(variables.size()),
         rising_(variables.size()) {
+    if (cache_.dim() < gram.size()) cache_ = {};  // so that two are never held at once
     cache_.resize(0, gram.size());
+    cache_.reserve(gram.size());
     for (const Index t : variables) {
       at_.beta.push_back(point.beta[t]);
       at_.slopes.push_back(point.slopes[t]);
@@ -87,11 +89,15 @@ class WorkingSet {
     return top + scratch_[simd::argmax<double>(scratch_)];
   }
 
+  /// Neighbours in the set tend to be needed together, and four rows cost little more than one.
   Index row_of(Index t) {
+    constexpr Index kRowsAtOnce = 4;
     if (cached_[t] < 0) {
-      cached_[t] = cache_.count();
-      cache_.resize(cache_.count() + 1, cache_.dim());
-      gram_.tabulate(t, as_row(cache_[cached_[t]]));
+      const Index first = t / kRowsAtOnce * kRowsAtOnce;
+      const Index count = std::min(kRowsAtOnce, gram_.size() - first);
+      std::iota(&cached_[first], &cached_[first] + count, cache_.count());
+      cache_.resize(cache_.count() + count, cache_.dim());
+      gram_.tabulate(first, cache_.grid().rows(cached_[first], count));
     }
     return cached_[t];
   }
@@ -120,9 +126,8 @@ class Decomposition {
         at_{Vector<double>(count_), {problem.targets.begin(), problem.targets.end()}} {}
 
   DualSolution solve() {
-    // A growing cache is briefly there twice, hence the halving.
     const auto largest =
-        std::max<Index>(Index(std::sqrt(options_.cache_megabytes * 1e6 / 2 / sizeof(double))), 16);
+        std::max<Index>(Index(std::sqrt(options_.cache_megabytes * 1e6 / sizeof(double))), 16);
     Index size = std::min(count_ <= 2 * kFirstWorkingSet ? count_ : kFirstWorkingSet, largest);
     DualSolution solution;
     Matrix<double> cache;
