@@ -15,7 +15,7 @@ TABLES = [
 ]
 
 corpus = Path(sys.argv[1])
-shutil.copytree(Path(__file__).parents[1] / "models", corpus / "model", dirs_exist_ok=True)
+shutil.copytree(Path(__file__).parents[1] / "models" / "1", corpus / "model", dirs_exist_ok=True)
 for name in ("table", "npy"):
     (corpus / name).mkdir(exist_ok=True)
 for number, text in enumerate(TABLES):
