@@ -59,12 +59,14 @@ sanitize:
 	  -fsanitize=address -fsanitize=undefined',kadapt_tests)
 	ctest --test-dir $(BUILD)-asan -j $(JOBS) --output-on-failure -R 'avx2|baseline'
 
-tsan:
+# The OpenMP runtime is not instrumented; its tool Archer tells the sanitizer about its barriers.
+tsan: export TSAN_OPTIONS = ignore_noninstrumented_modules=1 halt_on_error=1
+tsan: develop
 	@scripts/install-packages build test sanitize
 	$(call compile,$(BUILD)-tsan,$(CLANG) -DKADAPT_TESTS=ON -DCMAKE_CXX_FLAGS='$(SANITIZE) \
-	  -fsanitize=thread',kadapt_tests)
-	TSAN_OPTIONS='ignore_noninstrumented_modules=1 halt_on_error=1' \
-	  $(BUILD)-tsan/bin/kadapt_tests --gtest_filter='*Thread*'
+	  -fsanitize=thread',kadapt_tests kadapt_command)
+	$(BUILD)-tsan/bin/kadapt_tests --gtest_filter='*Thread*'
+	PATH=$(abspath $(BUILD))-tsan/bin:$$PATH $(PYTHON) -m pytest -q tests/command -k 'not recordings'
 
 test-install: develop
 	tests/install/check $(BUILD)

@@ -58,7 +58,7 @@ def comparison() -> str:
         for signal, lags in windows.items():
             data = f"{folder}/{signal}.csv"
             subprocess.run(["kadapt", "generate", signal, "--rows=6000", "--out", data], check=True)
-            results = _json(f"compare {data} {lags} --filter {filters} --skip 3000")["filters"]
+            results = _json(f"compare {data} {lags} --filter {filters} --skip 3000")["results"]
             columns.append({result["filter"]: result["nmse_db"] for result in results})
     rows = [[name, *(f"{column[name]:.1f}" for column in columns)] for name in filters.split(",")]
     return table(["Filter", *(f"{signal}, `{lags}`" for signal, lags in windows.items())], rows)

@@ -55,7 +55,7 @@ void rate(const char* title, const char* name, const Settings& settings, Index r
 }
 
 void rates() {
-  constexpr double kExponential = 26;  // with its scaling, and its term of the sum
+  constexpr double kExponential = 20;  // with its scaling, and its term of the sum
   constexpr double kSize = 256;
   const Settings nystrom{{"step", 0.5}, {"sigma", 2}, {"budget", kSize}, {"landmarks", "first"}};
   rate("klms, 8 inputs, 8000 rows", "klms", {{"step", 0.5}, {"sigma", 2}, {"budget", 8000}}, 8000,

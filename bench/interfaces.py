@@ -84,8 +84,21 @@ def python() -> str:
     return ratios(_python_races())
 
 
-def _command(line: str) -> None:
-    subprocess.run(["kadapt", *line.split(), "--threads", "1"], capture_output=True, check=True)
+def _command(line: str, threads: int = 1) -> None:
+    arguments = ["kadapt", *line.split(), f"--threads={threads}"]
+    subprocess.run(arguments, capture_output=True, check=True)
+
+
+def _reading(path: str, cores: int) -> Ratio:
+    """pandas takes every core that it finds, so both are held to the same ones."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:cores])
+    try:
+        ours = partial(_command, f"predict {path}.model {path}", cores)
+        work = f"reading and predicting 2000000 × 9 CSV, {cores} core{'s' * (cores > 1)}"
+        return race(work, "`pandas.read_csv` alone", 1, ours, partial(pd.read_csv, path), None)
+    finally:
+        os.sched_setaffinity(0, allowed)
 
 
 def _peak_megabytes(line: str) -> str:
@@ -114,25 +127,19 @@ def command() -> str:
     with tempfile.TemporaryDirectory() as folder:
         for rows in (10, 70_000, 200_000, 2_000_000):
             _write(f"{folder}/{rows}.csv", rows)
+        _command(f"run {folder}/10.csv --filter lms --save {folder}/2000000.csv.model")
         klms = "--filter klms --scale none --set step=0.5 --set sigma=2 --set budget=70000"
         ours = best_time(partial(_command, f"run {folder}/70000.csv {klms} --out {folder}/out.csv"))
         textbook = native.races("klms f64, 8 inputs, 70000")[0].theirs * 70_000
         results = [
             Ratio("klms on 70000 rows, read and written", "textbook loop alone", ours, textbook, 3),
-            race(
-                "reading 2000000 × 9 CSV, and lms on it",
-                "`pandas.read_csv` alone",
-                1,
-                partial(_command, f"run {folder}/2000000.csv --filter lms"),
-                partial(pd.read_csv, f"{folder}/2000000.csv"),
-                None,
-            ),
+            *(_reading(f"{folder}/2000000.csv", cores) for cores in (1, 2)),
         ]
         jobs = [
             [
                 f"`{options or 'auto'}`, {rows} rows",
                 duration(best_time(partial(_command, f"run {options} {folder}/{rows}.csv"), 2)),
-                _peak_megabytes(f"run {options} {folder}/{rows}.csv"),
+                _peak_megabytes(f"run {options} {folder}/{rows}.csv") if rows > 10 else "",
             ]
             for options in ("--filter lms", "")
             for rows in (10, 200_000, 2_000_000)

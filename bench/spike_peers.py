@@ -1,4 +1,4 @@
-"""Spike recovery in plain NumPy and SciPy. Gaussian spots are separable, and both methods use it."""
+"""Spike recovery in plain NumPy and SciPy. Both methods use that a Gaussian is separable."""
 
 from typing import Any
 
