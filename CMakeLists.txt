@@ -26,6 +26,8 @@ include(cmake/Dependencies.cmake)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-psabi -fno-math-errno -fno-trapping-math)
 # GCC 12 sees overlapping copies in ordinary uses of std::string.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# Under a sanitizer, Clang cannot vectorise the loops that ask for it.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 
 add_subdirectory(src)
 if(KADAPT_PYTHON)

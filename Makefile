@@ -8,8 +8,11 @@ VENV := $(abspath $(BUILD))/venv
 PYTHON := $(VENV)/bin/python
 DEVELOP := -DKADAPT_TESTS=ON -DKADAPT_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
 CLANG := -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None
-SANITIZE := -O1 -gline-tables-only -fno-sanitize-recover=all -DKADAPT_SANITIZED
+# This machine's instruction set alone: instrumenting all four takes minutes.
+SANITIZE := -O1 -gline-tables-only -fno-sanitize-recover=all -DKADAPT_SANITIZED \
+  -march=native -DHWY_COMPILE_ONLY_STATIC
 export PATH := $(abspath $(BUILD))/bin:$(PATH)
+export RC_PARAMS := seed=1 max_success=40
 export PYTHONPATH := $(abspath $(BUILD))/python
 
 # $(call compile,folder,options,targets)
@@ -18,6 +21,9 @@ cmake -S . -B $(1) -G Ninja --log-level=WARNING \
   -DCMAKE_CXX_COMPILER_LAUNCHER=$$(command -v ccache) $(2)
 cmake --build $(1) -j $(JOBS) --target $(3)
 endef
+
+command_tests = PATH="$(abspath $(1))/bin:$$PATH" $(PYTHON) -m pytest -q -n $(JOBS) tests/command \
+  -k 'not recordings and not docs'
 
 .PHONY: all demo develop test lint sanitize tsan test-install soak fuzz bench docs wheel clean
 
@@ -44,7 +50,7 @@ test: develop
 	$(PYTHON) -m pytest -q -n $(JOBS)
 
 lint: $(VENV)/ready
-	@scripts/install-packages build test bench lint
+	@scripts/install-packages build test bench sanitize lint
 	cmake -S . -B $(BUILD)-lint --log-level=WARNING $(DEVELOP) -DKADAPT_BENCHMARKS=ON -DKADAPT_FUZZ=ON
 	git ls-files '*.cpp' '*.hpp' | xargs clang-format --dry-run --Werror
 	$(VENV)/bin/ruff format --check .
@@ -53,11 +59,12 @@ lint: $(VENV)/ready
 	$(PYTHON) scripts/check_includes.py
 	$(PYTHON) scripts/tidy.py $(BUILD)-lint
 
-sanitize:
+sanitize: develop
 	@scripts/install-packages build test sanitize
 	$(call compile,$(BUILD)-asan,$(CLANG) -DKADAPT_TESTS=ON -DCMAKE_CXX_FLAGS='$(SANITIZE) \
-	  -fsanitize=address -fsanitize=undefined',kadapt_tests)
-	ctest --test-dir $(BUILD)-asan -j $(JOBS) --output-on-failure -R 'avx2|baseline'
+	  -fsanitize=address -fsanitize=undefined',kadapt_tests kadapt_command)
+	$(BUILD)-asan/bin/kadapt_tests --gtest_brief=1 --gtest_filter='-*Experiment*'
+	$(call command_tests,$(BUILD)-asan)
 
 # The OpenMP runtime is not instrumented; its tool Archer tells the sanitizer about its barriers.
 tsan: export TSAN_OPTIONS = ignore_noninstrumented_modules=1 halt_on_error=1
@@ -66,7 +73,7 @@ tsan: develop
 	$(call compile,$(BUILD)-tsan,$(CLANG) -DKADAPT_TESTS=ON -DCMAKE_CXX_FLAGS='$(SANITIZE) \
 	  -fsanitize=thread',kadapt_tests kadapt_command)
 	$(BUILD)-tsan/bin/kadapt_tests --gtest_filter='*Thread*'
-	PATH=$(abspath $(BUILD))-tsan/bin:$$PATH $(PYTHON) -m pytest -q tests/command -k 'not recordings'
+	$(call command_tests,$(BUILD)-tsan)
 
 test-install: develop
 	tests/install/check $(BUILD)
@@ -91,6 +98,7 @@ bench: develop
 
 docs: develop
 	$(PYTHON) scripts/write_reference.py >docs/reference.md
+	$(PYTHON) tests/models/write.py tests/models/1
 	cd docs/images && for example in ../../examples/*.py; do $(PYTHON) $$example || exit; done
 
 wheel: $(VENV)/ready

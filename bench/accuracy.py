@@ -47,9 +47,9 @@ def recordings() -> str:
 def comparison() -> str:
     filters = "auto,hybrid,krls-t,ald-krls,nys-klms,nys-dklms,qklms,dklms,klms,rls,nlms"
     windows = {
-        "channel": "--lags 0:2",
-        "wiener": "--lags 0:7",
-        "amplifier": "--lags 0:3",
+        "channel": "--lags 0:4",
+        "wiener": "--lags 0:3",
+        "amplifier": "--lags 0:1",
         "mackey-glass": "--target-lags 1:10",
         "lorenz": "--target-lags 1:6",
     }

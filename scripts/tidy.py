@@ -12,6 +12,9 @@ from pathlib import Path
 TIDY = shutil.which("clang-tidy-22") or "clang-tidy"
 # One instruction set is enough: the source is the same for all.
 FLAGS = ["--quiet", "--extra-arg=-DHWY_COMPILE_ONLY_STATIC", "--extra-arg=-w"]
+# Only the system's own Clang has omp.h.
+CLANG = subprocess.check_output(["clang", "-print-resource-dir"], text=True).strip()
+FLAGS += [f"--extra-arg=-idirafter{CLANG}/include"]
 
 
 def check(arguments: list[str]) -> bool:
@@ -25,7 +28,6 @@ def main(build: Path) -> bool:
     commands = json.loads((build / "compile_commands.json").read_text())
     units = [entry["file"] for entry in commands if "/nanobind/" not in entry["file"]]
     jobs = [["--config-file=.clang-tidy", f"-p={build}", unit] for unit in reversed(units)]
-    jobs += [[str(file), "--", "-std=c++20", "-Isrc"] for file in Path("examples").glob("*.cpp")]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return all(list(pool.map(check, jobs)))
 

@@ -17,3 +17,9 @@ set_tests_properties(experiments PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 add_executable(kadapt_soak EXCLUDE_FROM_ALL soak/soak.cpp)
 target_link_libraries(kadapt_soak PRIVATE kadapt kadapt_fmt)
+
+foreach(example first tour)
+  add_executable(example_${example} ${PROJECT_SOURCE_DIR}/examples/${example}.cpp)
+  target_link_libraries(example_${example} PRIVATE kadapt)
+  add_test(NAME example_${example} COMMAND example_${example})
+endforeach()

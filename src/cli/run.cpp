@@ -55,7 +55,8 @@ int play(AnyModel& model, Stream& stream, const Options& options, bool frozen) {
     }
     if (trace) trace->add(chunk, answers, model.size());
     if (checkpoints.due(score.rows())) save(model, stream, output.save);
-    if (!budget_noted && (budget_noted = model.at_budget())) {
+    if (!budget_noted && model.at_budget()) {
+      budget_noted = true;
       note(fmt::format("the budget of {} centres is reached; the filter goes on learning within it",
                        model.size()));
     }
@@ -79,7 +80,7 @@ int play(AnyModel& model, Stream& stream, const Options& options, bool frozen) {
 void require_same_model(const AnyModel& model, const ModelOptions& options) {
   const Recipe saved = model.original_recipe();
   const Recipe& asked = options.recipe;
-  const auto completed = [&](Recipe recipe) { return recipe.completed(model.inputs()); };
+  const auto completed = [&](const Recipe& recipe) { return recipe.completed(model.inputs()); };
   const auto differs = [&](const std::string& flag) {
     if (flag == "--filter") return asked.filter != saved.filter;
     if (flag == "--scale") return asked.scale != saved.scale;

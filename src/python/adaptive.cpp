@@ -11,7 +11,7 @@ using WeightsOf = std::vector<T>;
 
 template <Scalar T>
 const Filter<T>& filter_of(const Filter<T>& filter) {
-  return filter;
+  return filter;  // NOLINT(bugprone-return-const-ref-from-parameter): never a temporary
 }
 template <Scalar T>
 const Filter<T>& filter_of(const Model<T>& model) {

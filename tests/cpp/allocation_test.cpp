@@ -8,7 +8,7 @@ namespace {
 
 std::atomic<std::size_t> allocations{0};
 
-void* counted(std::size_t size, std::size_t alignment) {
+[[maybe_unused]] void* counted(std::size_t size, std::size_t alignment) {
   ++allocations;
   void* block = std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
   if (block == nullptr) throw std::bad_alloc();

@@ -35,7 +35,8 @@ void throw_unknown(std::string_view what, std::string_view name,
   if (!known.empty()) {
     const auto distance = [&](const std::string& other) { return edit_distance(name, other); };
     message += fmt::format("; did you mean '{}'?", *std::ranges::min_element(known, {}, distance));
-    if (known.size() <= kLongestList) message += fmt::format(" (known: {})", fmt::join(known, ", "));
+    if (known.size() <= kLongestList)
+      message += fmt::format(" (known: {})", fmt::join(known, ", "));
   }
   throw UsageError(message);
 }

@@ -53,7 +53,10 @@ struct Grid {
 
   std::span<T> operator[](Index row) const { return {data + row * stride, std::size_t(dim)}; }
   Grid rows(Index first, Index n) const { return {data + first * stride, n, dim, stride}; }
-  Grid columns(Index first, Index n) const { return {data + first, count, n, stride}; }
+  /// A view of no rows may have no data, and then has nothing to move along.
+  Grid columns(Index first, Index n) const {
+    return {count > 0 ? data + first : data, count, n, stride};
+  }
   bool sliding() const { return stride == -1; }
 
   // NOLINTNEXTLINE(google-explicit-constructor): adding const is as safe as it is for a span

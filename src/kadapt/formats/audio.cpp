@@ -68,7 +68,8 @@ class AudioWriter final : public TableWriter {
     for (Index i = 0; i < rows.count; ++i) {
       for (const double value : rows[i]) frames_.push_back(std::isfinite(value) ? value : 0);
     }
-    if ((samples_ += std::ssize(frames_)) > kMostSamples && extension_of(path_) == ".wav")
+    samples_ += std::ssize(frames_);
+    if (samples_ > kMostSamples && extension_of(path_) == ".wav")
       fail("a WAV file holds at most 4 GiB; use .flac");
     if (sf_writef_double(sound_.get(), frames_.data(), rows.count) != rows.count)
       fail(sf_strerror(sound_.get()));

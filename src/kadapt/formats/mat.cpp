@@ -80,7 +80,8 @@ class MatTable final : public CountedTable {
         remark_ += fmt::format("{}{}", remark_.empty() ? "" : ", ", header->name);
         continue;
       }
-      if ((values += double(header->dims[0]) * double(header->dims[1])) > kMostMatValues) {
+      values += double(header->dims[0]) * double(header->dims[1]);
+      if (values > kMostMatValues) {
         file.fail(fmt::format("it holds more than the limit of {} values; save it as .npy or CSV",
                               kMostMatValues));
       }

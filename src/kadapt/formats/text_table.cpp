@@ -155,7 +155,8 @@ class TextTable final : public Table {
       while (at != end && *at == ' ') ++at;
     };
     for (std::size_t j = 0; j < needed_.size(); ++j) {
-      if (j > 0 && (at == end || *at++ != delimiter)) return false;
+      if (j > 0 && (at == end || *at != delimiter)) return false;
+      if (j > 0) ++at;
       skip_spaces();
       if (needed_[j] != 0) {
         const auto [stop, error] = std::from_chars(at, end, values[2 * j]);

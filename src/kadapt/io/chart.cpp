@@ -51,7 +51,7 @@ class Axis {
     }
     if (log_) step = std::ceil(step);
     const double largest = std::max(std::abs(low_), std::abs(high_));
-    const int digits = std::clamp(int(std::log10(largest / step)) + 2, 3, 15);
+    const int digits = std::clamp(int(std::log10(largest / step)) + 2, 6, 15);
     std::vector<std::pair<double, std::string>> all;
     for (int i = 0; i < 10; ++i) {
       const double position = (std::ceil(low_ / step) + i) * step;
@@ -62,7 +62,7 @@ class Axis {
                           : size >= 1e3 && largest < 1e10 ? 1e3
                                                           : 1;
       const char* suffix = value == 0 || unit == 1 ? "" : unit == 1e3 ? "k" : "M";
-      all.emplace_back(value, fmt::format("{:.{}g}{}", value / unit, std::max(digits, 4), suffix));
+      all.emplace_back(value, fmt::format("{:.{}g}{}", value / unit, digits, suffix));
     }
     return all;
   }
@@ -149,7 +149,8 @@ std::string Chart::svg() const {
   for (const Series& s : series) {
     constexpr std::array kStyles{"line", "points", "band"};
     const std::string classes = fmt::format("{} {}", kRoles[int(s.role)], kStyles[int(s.style)]);
-    out += fmt::format(R"(<path class="{}{}" d="{}"/>)", classes, s.x.size() > 100 ? " dense" : "",
+    const bool dense = std::ranges::count_if(s.x, [](double x) { return std::isfinite(x); }) > 100;
+    out += fmt::format(R"(<path class="{}{}" d="{}"/>)", classes, dense ? " dense" : "",
                        path_of(s, across, up));
     if (s.name.empty()) continue;
     const char* mark = s.style == Series::Style::line   ? "h16"

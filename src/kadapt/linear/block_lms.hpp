@@ -35,7 +35,8 @@ class BlockLms final : public LinearFilter<T> {
       errors_.assign(batch.y.begin(), batch.y.end());
       simd::add_scaled<T>(errors_, T(-1), batch.prediction);
       simd::add_conjugate_rows<T>(gradient_, errors_, batch.x);
-      if ((held_ += batch.size()) < options_.block) continue;
+      held_ += batch.size();
+      if (held_ < options_.block) continue;
       simd::add_scaled<T>(w_, T(RealOf<T>(options_.step)), gradient_);
       std::ranges::fill(gradient_, T{});
       held_ = 0;

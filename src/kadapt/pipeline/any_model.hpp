@@ -19,7 +19,7 @@ struct ScalarType {
   template <class F>
   auto visit(const F& f) const {
     if (complex) return single ? f(std::complex<float>()) : f(std::complex<double>());
-    return single ? f(float()) : f(double());
+    return single ? f(0.0F) : f(0.0);
   }
 };
 

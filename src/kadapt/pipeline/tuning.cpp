@@ -53,7 +53,9 @@ class Search {
     try {
       trained(recipe, error);
     } catch (const UsageError&) {
+      return kInfinity;
     } catch (const RowError&) {
+      return kInfinity;
     }
     return error;
   }

@@ -28,7 +28,8 @@ HWY_INLINE void product_rows(const Rows<T>& x, T* products) {
   };
   Index i = 0;
   for (; i + L::kSize <= x.dim; i += L::kSize) take(i, [](auto v) HWY_ATTR { return v; });
-  if (i < x.dim) take(x.dim - L::kSize, [&](auto v) HWY_ATTR { return L::keep_last(v, x.dim - i); });
+  if (i < x.dim)
+    take(x.dim - L::kSize, [&](auto v) HWY_ATTR { return L::keep_last(v, x.dim - i); });
   KADAPT_UNROLL
   for (Index j = kFirst; j <= kLast; ++j) {
     KADAPT_UNROLL

@@ -9,6 +9,9 @@
 #define HWY_COMPILE_ONLY_STATIC
 #endif
 
+// Its assertions would need its library, and only its headers are used.
+#define HWY_IS_DEBUG_BUILD 0
+
 #include <array>
 #include <cstddef>
 
@@ -20,12 +23,12 @@ extern std::size_t active_level;
 }  // namespace kadapt::simd
 
 // HWY_EXPORT does the same, but takes no templates before Highway 1.2.
-#define KADAPT_DISPATCH(function)                                                          \
-  [] {                                                                                     \
-    static constexpr std::array<decltype(&HWY_STATIC_DISPATCH(function)), 4> kTable{       \
+#define KADAPT_DISPATCH(function)                                                             \
+  [] {                                                                                        \
+    static constexpr std::array<decltype(&HWY_STATIC_DISPATCH(function)), 4> kTable{          \
         &HWY_STATIC_DISPATCH(function), HWY_CHOOSE_SSE4(function), HWY_CHOOSE_AVX2(function), \
-        HWY_CHOOSE_AVX3(function)};                                                        \
-    return kTable[active_level];                                                           \
+        HWY_CHOOSE_AVX3(function)};                                                           \
+    return kTable[active_level];                                                              \
   }()
 
 // Register tiles stay in registers only if their loops are unrolled.

@@ -23,9 +23,10 @@ bool offered(std::size_t level) {
                     __builtin_cpu_supports("pclmul");
   const bool avx2 = sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
                     __builtin_cpu_supports("bmi2");
-  const bool avx512 = avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
-                      __builtin_cpu_supports("avx512bw");
-  return std::array{true, sse4 && (HWY_TARGETS & HWY_SSE4) != 0, avx2 && (HWY_TARGETS & HWY_AVX2) != 0,
+  const bool avx512 = avx2 && __builtin_cpu_supports("avx512vl") &&
+                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+  return std::array{true, sse4 && (HWY_TARGETS & HWY_SSE4) != 0,
+                    avx2 && (HWY_TARGETS & HWY_AVX2) != 0,
                     avx512 && (HWY_TARGETS & HWY_AVX3) != 0}[level];
 #else
   return level == 0;

@@ -260,7 +260,7 @@ HWY_FLATTEN RealOf<T> peak(Input<T> a) {
   constexpr Index kN = kWidth<R>;
   if (n < kN) {
     R largest = 0;
-    for (const R v : parts) largest = v == v ? std::max(largest, std::abs(v)) : kNotFinite;
+    for (const R v : parts) largest = std::isnan(v) ? kNotFinite : std::max(largest, std::abs(v));
     return largest;
   }
   // Max may drop a NaN, but a sum of magnitudes keeps it.

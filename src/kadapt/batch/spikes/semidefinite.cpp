@@ -97,7 +97,8 @@ void semidefinite(Blasso& problem, double tolerance, Index most) {
     for (Index i = 0; i <= n; ++i) {
       for (Index j = 0; j <= n; ++j) y[i][j] += z[i][j] - x[i][j];
     }
-    if (++problem.iterations % kStepsPerCheck != 0 && problem.iterations < most) continue;
+    ++problem.iterations;
+    if (problem.iterations % kStepsPerCheck != 0 && problem.iterations < most) continue;
     for (Index i = 0; i < n; ++i) dual[i] = x[i][n];
     read_off_spikes(problem, dual);
     if (problem.peaks(problem.penalty * (1 + tolerance / 1000)).empty()) return;

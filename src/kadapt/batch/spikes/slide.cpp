@@ -30,7 +30,8 @@ class Slider {
         if (simd::dot<double>(step_, slopes_) / 2 <= options_.least_gain && tries == 0 &&
             damping < 1)
           return gained;
-        if ((gain = try_step()) > 0) break;
+        gain = try_step();
+        if (gain > 0) break;
       }
       if (gain <= 0) break;
       gained += gain;

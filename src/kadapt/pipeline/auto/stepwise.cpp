@@ -28,7 +28,8 @@ Stepwise::Stepwise(Rows<double> rows, Index forced, Index outputs, double penalt
 
   const double floor = kNegligible * squared_error();
   for (Index j = 0; j < forced; ++j) {
-    if ((strength_[j] = effect(j)) > 0) toggle(j);
+    strength_[j] = effect(j);
+    if (strength_[j] > 0) toggle(j);
   }
   for (Index step = 0; step < 2 * candidates_; ++step) {
     const double freedom = count - 1 - double(std::ranges::count(chosen_, true));
