@@ -88,7 +88,7 @@ fuzz: $(VENV)/ready
 	  -fsanitize=fuzzer-no-link -fsanitize=address -fsanitize=undefined',fuzz_table fuzz_npy fuzz_model)
 	$(PYTHON) tests/fuzz/write_seeds.py $(BUILD)-fuzz/corpus
 	cd $(BUILD)-fuzz && echo model table npy | OMP_NUM_THREADS=1 xargs -n 1 -P $(JOBS) sh -c \
-	  'bin/fuzz_$$0 corpus/$$0 -max_total_time=$(FUZZ_SECONDS) -rss_limit_mb=4096 -timeout=60 -verbosity=0'
+	  'bin/fuzz_$$0 corpus/$$0 -max_total_time=$(FUZZ_SECONDS) -rss_limit_mb=4096 -timeout=60 -verbosity=0 -print_funcs=0 -print_final_stats=1'
 
 bench: develop
 	@scripts/install-packages bench

@@ -18,7 +18,7 @@ FAMILIES = {
     "linear": "Linear rules, on any vector or feature map",
     "tapped": "Linear filters on a delay line",
 }
-SHARED = {"kernel", "degree", "offset", "loss", "map", "taps", "seed"}
+SHARED = {"kernel", "degree", "offset", "loss", "map", "taps", "seed", "sigma", "warmup"}
 
 
 def table(options: list[dict[str, str]]) -> str:
@@ -42,7 +42,10 @@ def section(method: dict[str, Any], shared: list[dict[str, str]]) -> str:
 def main() -> None:
     listing = json.loads(subprocess.check_output(["kadapt", "list", "--json"]))
     options = [option for method in listing["filters"] for option in method["options"]]
-    shared = [next(o for o in options if o["name"] == name) for name in sorted(SHARED)]
+    shared = [
+        max((option for option in options if option["name"] == name), key=options.count)
+        for name in sorted(SHARED)
+    ]
     parts = [INTRODUCTION, "## Shared options\n", table(shared)]
     for family, heading in FAMILIES.items():
         members = [method for method in listing["filters"] if method["family"] == family]

@@ -140,3 +140,10 @@ def test_an_echo_is_cancelled_between_two_recordings(run, rng):
 def test_what_cannot_be_read_is_named(run, text, message):
     Path("bad.csv").write_text(text)
     assert re.search(message, run("run bad.csv", 1).stderr)
+
+
+@pytest.mark.parametrize("shape", [b")3, 2)", b"(3, x)", b"(9, 2)"])
+def test_a_damaged_array_is_refused(run, shape):
+    np.save("bad.npy", np.ones((3, 2)))
+    Path("bad.npy").write_bytes(Path("bad.npy").read_bytes().replace(b"(3, 2)", shape))
+    assert re.search("bad.npy: .*(shape|truncated)", run("run bad.npy", 1).stderr)

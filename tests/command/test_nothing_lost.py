@@ -53,7 +53,7 @@ def test_a_write_that_fails_leaves_the_old_file(run, table, flag):
     message = run(
         f"run data.csv --filter klms {flag} old",
         1,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)),
     ).stderr
     assert "old" in message
     assert (Path("old").read_text(), sorted(os.listdir())) == ("kept", ["data.csv", "old"])

@@ -37,8 +37,8 @@ void read_type(std::string_view text, BinaryLayout& layout, const InputFile& fil
 std::vector<Index> read_shape(std::string_view text, const InputFile& file) {
   std::vector<Index> sizes;
   double count = 1;
-  for (const std::string_view piece :
-       split(text.substr(0, text.find(')')).substr(text.empty() ? 0 : 1), ',')) {
+  if (!text.starts_with('(')) file.fail("its header has a bad shape");
+  for (const std::string_view piece : split(text.substr(1, text.find(')') - 1), ',')) {
     if (trim(piece).empty()) continue;
     const double size = parse_number(trim(piece)).value_or(-1);
     count *= std::max(size, 1.0);

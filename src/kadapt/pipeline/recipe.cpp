@@ -18,7 +18,8 @@ Lags common(const Lags& a, const Lags& b) {
 
 void require_past(const Lags& target) {
   if (!target.empty() && target.front() == 0) {
-    throw UsageError("lags of the target start at 1: lag 0 is the value to be predicted");
+    throw UsageError(
+        "lags of the target, or of a lone column, start at 1: lag 0 is the value to be predicted");
   }
 }
 
