@@ -66,9 +66,12 @@ kadapt_headers(eigen Eigen/Core eigen3 https://gitlab.com/libeigen/eigen.git 3.4
 kadapt_headers(fmt fmt/format.h "" https://github.com/fmtlib/fmt.git 10.2.1 include)
 target_compile_definitions(kadapt_fmt INTERFACE FMT_HEADER_ONLY)
 
+if(KADAPT_COMMAND OR KADAPT_TESTS)
+  kadapt_headers(json nlohmann/json.hpp "" https://github.com/nlohmann/json.git v3.11.3 include)
+endif()
+
 if(KADAPT_COMMAND)
   kadapt_headers(cli11 CLI/CLI.hpp "" https://github.com/CLIUtils/CLI11.git v2.4.2 include)
-  kadapt_headers(json nlohmann/json.hpp "" https://github.com/nlohmann/json.git v3.11.3 include)
 
   kadapt_system_library(csv csv.h)
   if(NOT TARGET kadapt_csv)

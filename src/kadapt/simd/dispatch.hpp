@@ -7,6 +7,8 @@
 #else
 #define HWY_DISABLED_TARGETS (HWY_NEON - 1)
 #define HWY_COMPILE_ONLY_STATIC
+// Or Highway 1.0 asks GCC for the crypto extension, and std::array can then hold no vectors.
+#define TOOLCHAIN_MISS_SYS_AUXV_H
 #endif
 
 // Its assertions would need its library, and only its headers are used.

@@ -103,6 +103,9 @@ struct DotSum {
   typename L::V direct;
   typename L::V crossed;
 
+  // Empty braces would not clear an Arm vector.
+  HWY_INLINE DotSum() : direct(L::zero()), crossed(L::zero()) {}
+
   HWY_INLINE void add(typename L::V a, typename L::V b) {
     direct = L::fma(a, b, direct);
     if constexpr (Complex<T>) crossed = L::fma(a, L::swap_parts(b), crossed);
@@ -128,6 +131,8 @@ template <Scalar T, class L>
 struct ScaledSum {
   typename L::V by_real;
   typename L::V by_imaginary;
+
+  HWY_INLINE ScaledSum() : by_real(L::zero()), by_imaginary(L::zero()) {}
 
   HWY_INLINE void add(T g, typename L::V v) {
     by_real = L::fma(L::splat(std::real(g)), v, by_real);
