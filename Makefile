@@ -23,7 +23,7 @@ cmake --build $(1) -j $(JOBS) --target $(3)
 endef
 
 command_tests = PATH="$(abspath $(1))/bin:$$PATH" $(PYTHON) -m pytest -q -n $(JOBS) tests/command \
-  -k 'not recordings and not docs'
+  -k 'not recordings and not docs $(2)'
 
 .PHONY: all demo develop test lint sanitize tsan test-install soak fuzz bench docs wheel clean
 
@@ -67,13 +67,14 @@ sanitize: develop
 	$(call command_tests,$(BUILD)-asan)
 
 # The OpenMP runtime is not instrumented; its tool Archer tells the sanitizer about its barriers.
+# One test limits the size of files, which the sanitizer itself cannot bear.
 tsan: export TSAN_OPTIONS = ignore_noninstrumented_modules=1 halt_on_error=1
 tsan: develop
 	@scripts/install-packages build test sanitize
 	$(call compile,$(BUILD)-tsan,$(CLANG) -DKADAPT_TESTS=ON -DCMAKE_CXX_FLAGS='$(SANITIZE) \
 	  -fsanitize=thread',kadapt_tests kadapt_command)
 	$(BUILD)-tsan/bin/kadapt_tests --gtest_filter='*Thread*'
-	$(call command_tests,$(BUILD)-tsan)
+	$(call command_tests,$(BUILD)-tsan,and not write_that_fails)
 
 test-install: develop
 	tests/install/check $(BUILD)
@@ -102,11 +103,11 @@ docs: develop
 	cd docs/images && for example in ../../examples/*.py; do $(PYTHON) $$example || exit; done
 
 wheel: $(VENV)/ready
-	@scripts/install-packages build wheel
-	$(PYTHON) -m pip install -q --disable-pip-version-check auditwheel
+	@scripts/install-packages build
+	$(PYTHON) -m pip install -q --disable-pip-version-check auditwheel patchelf  # Debian's is too old
 	rm -rf $(BUILD)/wheels
 	PYTHONPATH= $(PYTHON) -m pip wheel -q --no-deps -w $(BUILD)/wheels . --config-settings=build-dir=$(BUILD)-wheel
-	$(VENV)/bin/auditwheel repair -w dist $(BUILD)/wheels/*.whl
+	PATH="$(VENV)/bin:$$PATH" auditwheel repair -w dist $(BUILD)/wheels/*.whl
 
 clean:
 	rm -rf $(BUILD) $(BUILD)-lint $(BUILD)-asan $(BUILD)-tsan $(BUILD)-fuzz $(BUILD)-wheel dist

@@ -327,5 +327,17 @@ TEST(AutoExperiment, AnyStreamGetsFiniteAnswers) {
   }
 }
 
+// Its periodic search, at row 2¹⁸, falls in the quiet spell.
+TEST(Auto, AfterALongQuietSpellOrdinaryRowsAreNoOutliers) {
+  Reals u = normals(290'000, 1);
+  Reals y = normals(290'000, 2);
+  for (Index t = 0; t < std::ssize(u); ++t) {
+    if (t > 20'000 && t < 270'000) u[t] *= 1e-6;
+    y[t] = 0.8 * u[t] + 0.1 * y[t];
+  }
+  const Reals prediction = Model<double>({}, 1).run(column(u), y);
+  for (Index t = 273'000; t < std::ssize(u); ++t) ASSERT_NEAR(prediction[t], 0.8 * u[t], 0.1) << t;
+}
+
 }  // namespace
 }  // namespace kadapt::test

@@ -65,13 +65,15 @@ bool soak(const std::string& filter, double samples, bool nonlinear) {
   };
   const double slowing =
       quickest(Input<Stretch>(stretches).last(4)) / quickest(Input<Stretch>(stretches).first(4));
-  const bool flat = last.error_db < first.error_db + 0.5 &&
+  const double worst_db = std::ranges::max(stretches, {}, &Stretch::error_db).error_db;
+  const bool flat = worst_db < first.error_db + 0.5 &&
                     last.megabytes < stretches[2].megabytes * 1.1 + 1 && slowing < 1.5;
   fmt::print(
-      "{:9}{:.0e} samples: error {:.2f} to {:.2f} dB, memory {:.1f} to {:.1f} MB, time ×{:.2f}: "
+      "{:9}{:.0e} samples: error {:.2f} dB, at worst {:.2f}, memory {:.1f} to {:.1f} MB, time "
+      "×{:.2f}: "
       "{}\n",
-      filter, samples, first.error_db, last.error_db, stretches[2].megabytes, last.megabytes,
-      slowing, flat ? "flat" : "NOT FLAT");
+      filter, samples, first.error_db, worst_db, stretches[2].megabytes, last.megabytes, slowing,
+      flat ? "flat" : "NOT FLAT");
   return flat;
 }
 

@@ -209,8 +209,10 @@ void Selector<T>::review(Pipeline<T>& current) {
   const Index now = history_.end();
   const Index rows = now - regime_;
   next_search_ = regime_ + next_count(rows, false);
-  outliers_ = 0;
   const bool late = rows > kEnoughRows && chosen_;
+  // A late review may not search, and the gate must still learn of a new level.
+  if (late && outliers_ >= kMostOutliers) gate_.fit(history_.rows(now - kReviewRows));
+  outliers_ = 0;
   const double lately = history_.mean_error(now - kReviewRows);
   if (late && rows % kLongestWait != 0 && !(lately > kFarWorse * promised_error_)) return;
 
