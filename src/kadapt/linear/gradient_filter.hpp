@@ -23,6 +23,11 @@ class RowProducts {
   Vector<T> products_;
 };
 
+/// Whether a rule's gain is proportional to the error. The last step's share can then be taken off
+/// afterwards, which halves the time that each row waits for the one before.
+template <class Rule>
+inline constexpr bool kProportional = false;
+
 /// The rules w += gain·conj(x), where the gain depends on the error and the input's energy alone.
 ///
 /// A Rule is the filter's options, with `about`, `kNormalised` and `gain(error, energy)`. Within a
@@ -70,11 +75,19 @@ class GradientFilter final : public LinearFilter<T> {
 #pragma GCC unroll 8
       for (Index j = 0; j < kGroup; ++j) {
         const T* products = products_.row(first + j);
+        const RealOf<T> energy = std::real(products[0]);
         T estimate = stale[j];
 #pragma GCC unroll 8
-        for (Index i = 0; i < j; ++i) estimate += times(gains[i], products[j - i]);
-        gains[j] = rule.gain(batch.y[first + j] - estimate, std::real(products[0]));
-        batch.prediction[first + j] = estimate;
+        for (Index i = 0; i + 1 < j; ++i) estimate += times(gains[i], products[j - i]);
+        const T y = batch.y[first + j];
+        const T latest = j > 0 ? times(gains[j - 1], products[1]) : T{};
+        if constexpr (kProportional<Rule>) {
+          gains[j] = rule.gain(y - estimate, energy);
+          if (j > 0) gains[j] -= times(gains[j - 1], rule.gain(products[1], energy));
+        } else {
+          gains[j] = rule.gain(y - (estimate + latest), energy);
+        }
+        batch.prediction[first + j] = estimate + latest;
       }
       simd::add_conjugate_rows<T>(w_, gains, x);
     }

@@ -44,6 +44,11 @@ struct NlmsRule {
   }
 };
 
+template <>
+inline constexpr bool kProportional<LmsRule> = true;
+template <>
+inline constexpr bool kProportional<NlmsRule> = true;
+
 template <Scalar T>
 using Lms = GradientFilter<T, LmsRule>;
 template <Scalar T>
