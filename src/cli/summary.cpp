@@ -12,8 +12,10 @@ std::vector<std::vector<std::string>> Summary::lines() const {
   const std::string width = sigma == model.parameters.end()
                                 ? ""
                                 : fmt::format(" of width {:.3g}", *sigma->second.number());
-  lines.push_back({"filter", fmt::format("{}, {} {}{}", name, model.size,
-                                         model.linear ? "weights" : "centres", width)});
+  const std::string size = model.linear      ? fmt::format("{} weights{}", model.size, width)
+                           : model.size == 0 ? "no centres"
+                                             : fmt::format("{} centres{}", model.size, width);
+  lines.push_back({"filter", name + ", " + size});
 
   std::string rows = fmt::format("{}, of which {} scored", score.rows(), score.scored());
   if (score.missing() > 0) rows += fmt::format("; {} skipped for a missing value", score.missing());
