@@ -10,8 +10,8 @@ function(kadapt_fetch name repository tag)
       RESULT_VARIABLE unreachable OUTPUT_QUIET ERROR_QUIET TIMEOUT 30)
     if(unreachable)
       file(STRINGS ${PROJECT_SOURCE_DIR}/scripts/packages.txt packages REGEX "^build ")
-      string(REGEX REPLACE "build +|;" " " packages "${packages}")
-      string(REGEX REPLACE " +" " " packages "${packages}")
+      list(TRANSFORM packages REPLACE "^build" "")
+      list(JOIN packages "" packages)
       message(FATAL_ERROR "${name} is not installed, and ${repository} cannot be reached. "
         "On Debian or Ubuntu, this installs all that kadapt needs:\n"
         "  sudo apt-get install${packages}\n")
