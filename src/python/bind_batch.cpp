@@ -110,7 +110,7 @@ void bind_convolution(nb::module_& module) {
                             Sizes shape, int mode) {
     const Bank bank{Extent::of(kernel), channels, Matrix<double>(rows_of<double>(weights))};
     const Extent out = output_extent(Extent::of(shape), bank.extent, Mode(mode));
-    const nb::object result = nb::module_::import_("numpy").attr("empty")(
+    nb::object result = nb::module_::import_("numpy").attr("empty")(
         nb::make_tuple(bank.weights.count(), out.size[0], out.size[1], out.size[2]));
     auto* places = static_cast<double*>(nb::cast<nb::ndarray<>>(result).data());
     released([&] {

@@ -12,6 +12,7 @@ struct Tap {
   Index signal;
   Index lag;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): version 14 sees a pointer in the defaulted body
   auto operator<=>(const Tap&) const = default;
 };
 
