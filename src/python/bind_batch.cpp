@@ -77,7 +77,6 @@ void bind_maps(nb::module_& module) {
                           {const_cast<double*>(to.data), to.count, to.dim, to.stride});
              });
            })
-      .def_prop_ro("inputs", &Transform::inputs)
       .def_prop_ro("width", &Transform::width)
       .def_prop_ro("settings", &Transform::settings)
       .def_prop_ro("centres", [](const Transform& self) { return to_numpy(self.centres()); });
@@ -91,12 +90,10 @@ void bind_maps(nb::module_& module) {
                     released([&] { made.add(rows_of<double>(x), values_of<double>(y)); });
                     return made;
                   })
-      .def("merged",
-           [](Moments self, const Moments& other) {
-             self.merge(other);
-             return self;
-           })
-      .def_prop_ro("count", &Moments::count);
+      .def("merged", [](Moments self, const Moments& other) {
+        self.merge(other);
+        return self;
+      });
 }
 
 void bind_convolution(nb::module_& module) {

@@ -34,7 +34,6 @@ void bind_catalogue(nb::module_& module) {
       .def_ro("name", &Field::name)
       .def_prop_ro("kind", [](const Field& field) { return kKinds.at(int(field.kind)); })
       .def_ro("help", &Field::help)
-      .def_ro("choices", &Field::choices)
       .def_ro("default", &Field::fixed_default)
       .def_ro("rule", &Field::rule)
       .def_prop_ro("allowed", &Field::allowed);
@@ -52,7 +51,6 @@ void bind_catalogue(nb::module_& module) {
   module.def("filter_fields", [](std::string_view name, const Settings& settings) {
     return Blueprint(name, settings).fields();
   });
-  module.def("map_fields", &Transform::fields_of);
 }
 
 void bind_model_file(nb::module_& module) {

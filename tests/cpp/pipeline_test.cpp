@@ -18,15 +18,6 @@ Recipe recipe_with(const char* filter, const char* lags, const char* target_lags
   return recipe;
 }
 
-template <Scalar T>
-Model<T> reloaded(const Model<T>& model) {
-  Archive out;
-  model.save(out);
-  const std::string bytes = out.take_bytes();
-  Archive in(bytes);
-  return Model<T>::load(in);
-}
-
 Reals saturated(const Reals& u, Index delay = 0) {
   const auto system = [&](const Reals& x) {
     return std::tanh(x[delay] - 0.5 * x[delay + 1] + 0.3 * x[delay + 2]);

@@ -139,13 +139,19 @@ std::vector<T> run(std::string_view name, const Data<T>& data, const Settings& s
   return Filter<T>(name, data.dim, settings).run(data.rows(), data.y);
 }
 
-template <Scalar T>
-Filter<T> reloaded(const Filter<T>& filter) {
+template <class Saved>
+Saved reloaded(const Saved& saved) {
   Archive out;
-  filter.save(out);
+  saved.save(out);
   const std::string bytes = out.take_bytes();
   Archive in(bytes);
-  Filter<T> copy(in);
+  Saved copy = [&] {
+    if constexpr (requires { Saved::load(in); }) {
+      return Saved::load(in);
+    } else {
+      return Saved(in);
+    }
+  }();
   EXPECT_TRUE(in.exhausted());
   return copy;
 }

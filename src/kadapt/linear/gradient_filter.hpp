@@ -24,7 +24,7 @@ class RowProducts {
 };
 
 /// Whether a rule's gain is proportional to the error. The last step's share can then be taken off
-/// afterwards, which halves the time that each row waits for the one before.
+/// afterwards, which shortens the time that each row waits for the one before.
 template <class Rule>
 inline constexpr bool kProportional = false;
 

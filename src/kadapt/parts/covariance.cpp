@@ -66,7 +66,7 @@ Index Covariance::observe_block(Rows<double> x) {
   for (Index t = 0; t < x.count; ++t) {
     // Forgetting through silence would only inflate P.
     const bool silent = dynamics_.decay > 1 && x[t][0] == 0 && simd::peak<double>(x[t]) == 0;
-    if ((group_ == 1 || t % 2 == 0) && !silent) {
+    if (t % group_ == 0 && !silent) {
       growth *= dynamics_.decay;
       inflow += dynamics_.inflow / growth;
     }

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "kadapt/core/matrix.hpp"
+#include "kadapt/core/median.hpp"
 #include "kadapt/core/random.hpp"
 #include "kadapt/simd/matrices.hpp"
 #include "kadapt/simd/vectors.hpp"
@@ -40,6 +41,18 @@ void Kernel::tabulate(Grid<R> table, Rows<R> rows, Rows<R> columns,
 }
 
 template <Real R>
+void Kernel::add_sums(Grid<R> sums, Rows<R> rows, Rows<R> weights, Rows<R> columns,
+                      NearestTracker<R> nearest) const {
+  alignas(kAlignment) std::array<R, kTableRows * kTableColumns> cells;
+  for (Index first = 0; first < rows.count; first += kTableRows, nearest.first += kTableRows) {
+    const Grid<R> table{cells.data(), std::min(kTableRows, rows.count - first), columns.dim,
+                        padded<R>(columns.dim)};
+    tabulate<R>(table, rows.rows(first, table.count), columns, nearest);
+    simd::add_transposed_product<R>(sums, weights.rows(first, table.count), table);
+  }
+}
+
+template <Real R>
 double median_distance(Rows<R> x) {
   constexpr Index kPairs = 1000;
   Random random(1);
@@ -49,10 +62,7 @@ double median_distance(Rows<R> x) {
     const double distance = simd::squared_distance<R>(first, x[random.below(x.count)]);
     if (distance > 0) distances.push_back(distance);
   }
-  if (distances.empty()) return 1;
-  const auto middle = distances.begin() + std::ssize(distances) / 2;
-  std::nth_element(distances.begin(), middle, distances.end());
-  return std::sqrt(*middle);
+  return distances.empty() ? 1 : std::sqrt(upper_median(distances));
 }
 
 KADAPT_INSTANTIATE_REAL(median_distance);
@@ -60,6 +70,10 @@ template float Kernel::operator()(Input<float>, Input<float>) const;
 template double Kernel::operator()(Input<double>, Input<double>) const;
 template void Kernel::tabulate(Grid<float>, Rows<float>, Rows<float>, NearestTracker<float>) const;
 template void Kernel::tabulate(Grid<double>, Rows<double>, Rows<double>,
+                               NearestTracker<double>) const;
+template void Kernel::add_sums(Grid<float>, Rows<float>, Rows<float>, Rows<float>,
+                               NearestTracker<float>) const;
+template void Kernel::add_sums(Grid<double>, Rows<double>, Rows<double>, Rows<double>,
                                NearestTracker<double>) const;
 
 }  // namespace kadapt

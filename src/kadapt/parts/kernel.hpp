@@ -42,6 +42,15 @@ struct Kernel {
   /// tracker, also finds the nearest of `rows` to each column.
   template <Real R>
   void tabulate(Grid<R> table, Rows<R> rows, Rows<R> columns, NearestTracker<R> nearest = {}) const;
+
+  /// A table of this size stays in the first-level cache, in whole strips on every instruction set.
+  static constexpr Index kTableRows = 24;
+  static constexpr Index kTableColumns = 48;
+
+  /// sums += weightsᵀ·table, for the table of `tabulate` with at most `kTableColumns` columns.
+  template <Real R>
+  void add_sums(Grid<R> sums, Rows<R> rows, Rows<R> weights, Rows<R> columns,
+                NearestTracker<R> nearest = {}) const;
 };
 
 /// The median distance between distinct rows, from a sample of them; 1 if there are none.

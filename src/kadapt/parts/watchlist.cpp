@@ -1,7 +1,5 @@
 #include "kadapt/parts/watchlist.hpp"
 
-#include <array>
-
 #include "kadapt/core/parallel.hpp"
 #include "kadapt/simd/matrices.hpp"
 #include "kadapt/simd/vectors.hpp"
@@ -9,8 +7,7 @@
 namespace kadapt {
 namespace {
 
-constexpr Index kCentresPerTable = 24;  // the table stays in the first-level cache
-constexpr Index kCentresPerTask = 20 * kCentresPerTable;
+constexpr Index kCentresPerTask = 20 * Kernel::kTableRows;
 
 }  // namespace
 
@@ -59,17 +56,11 @@ void Watchlist<T>::sweep(Grid<R> result, const Dictionary<R>& centres, Input<T> 
   std::ranges::fill(result[kDistance], std::numeric_limits<R>::infinity());
   std::ranges::fill(result[kCentre], R(-1));
 
-  alignas(kAlignment) std::array<R, kCentresPerTable * kLookAhead> cells;
-  for (Index first = from; first < to; first += kCentresPerTable) {
-    const Index count = std::min(kCentresPerTable, to - first);
-    const Grid<R> table{cells.data(), count, end_, padded<R>(end_)};
-    NearestTracker<R> nearest;
-    if (tracking_) nearest = {result[kDistance].data(), result[kCentre].data(), first};
-    centres.kernel().template tabulate<R>(table, centres.rows().rows(first, count),
-                                          points_.grid().columns(0, end_), nearest);
-    simd::add_transposed_product<R>(result, as_real(as_column(weights.subspan(first, count))),
-                                    table);
-  }
+  NearestTracker<R> nearest;
+  if (tracking_) nearest = {result[kDistance].data(), result[kCentre].data(), from};
+  centres.kernel().template add_sums<R>(result, centres.rows().rows(from, to - from),
+                                        as_real(as_column(weights.subspan(from, to - from))),
+                                        points_.grid().columns(0, end_), nearest);
 }
 
 template <Scalar T>

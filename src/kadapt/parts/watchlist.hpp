@@ -55,7 +55,7 @@ class Watchlist {
   bool tracking_ = false;
 };
 
-/// How many rows a kernel filter looks ahead: whole strips on every instruction set.
-inline constexpr Index kLookAhead = 48;
+/// How many rows a kernel filter looks ahead.
+inline constexpr Index kLookAhead = Kernel::kTableColumns;
 
 }  // namespace kadapt

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "kadapt/core/errors.hpp"
+#include "kadapt/core/median.hpp"
 #include "kadapt/simd/matrices.hpp"
 #include "kadapt/simd/vectors.hpp"
 
@@ -26,10 +27,9 @@ double trimmed_deviation(Input<double> column) {
 }
 
 double median_of(std::vector<double> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::nth_element(values.begin(), middle, values.end());
-  return values.size() % 2 == 1 ? *middle
-                                : (*middle + *std::max_element(values.begin(), middle)) / 2;
+  const double upper = upper_median(values);
+  if (values.size() % 2 == 1) return upper;
+  return (upper + std::ranges::max(Input<double>(values).first(values.size() / 2))) / 2;
 }
 
 /// The rows in order of their first input, then of the rest, then of `ties`.

@@ -73,14 +73,6 @@ double Blasso::objective() const {
   return total;
 }
 
-double Blasso::atom_energy() const {
-  const Spike spike = measurement.central();
-  const Patch patch = measurement.patch_of({&spike, 1}, 0);
-  Vector<double> atom(patch.count());
-  measurement.atoms(spike.position, patch, as_row(Output<double>(atom)));
-  return simd::energy<double>(atom);
-}
-
 Spikes Blasso::peaks(double floor) const {
   constexpr double kGridLoss = 0.85;  // a peak between grid points is at most this much higher
   constexpr Index kStretch = 32;      // most of the grid is low, and is passed over in stretches

@@ -17,13 +17,12 @@ struct Blasso {
   double background = 0;
   Vector<double> residual{y.begin(), y.end()};
   Index iterations = 0;
+  double atom_energy = measurement.central_energy();
 
   void recompute_residual();
   /// Moves the background by `gain` times the mean residual, and returns that mean.
   double relax_background(double gain);
   double objective() const;
-  /// ‖ϕ‖² away from the edges.
-  double atom_energy() const;
 
   /// The places, off the grid, where the correlation of the residual with ϕ peaks above `floor`: in
   /// size or, if amplitudes are positive, in value. Each has it as its amplitude; largest first.

@@ -21,7 +21,6 @@ class FourierSamples final : public Searchable {
     whole_.size[2] = 2 * coefficients;
   }
 
-  Index cutoff() const { return cutoff_; }
   bool is_local() const override { return false; }
 
   void atoms(Input<double> position, const Patch& /*patch*/, Grid<double> rows) const override {

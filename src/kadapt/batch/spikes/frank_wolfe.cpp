@@ -25,18 +25,18 @@ class Sweeps {
       stirred = problem_.measurement.is_local() ? sweep_groups(stirred, sweep) : slide_all();
       // A shift of the background changes every spike's correlation by that times Σϕ.
       const double shift = problem_.relax_background(gain);
-      if (squared(shift) * squared(atom_sum()) / problem_.atom_energy() > options_.least_gain)
+      if (squared(shift) * squared(atom_sum()) / problem_.atom_energy > options_.least_gain)
         stirred.assign(stirred.size(), true);
     }
   }
 
  private:
   double atom_sum() const {
-    return problem_.atom_energy() * std::pow(2, double(problem_.measurement.dim()) / 2);
+    return problem_.atom_energy * std::pow(2, double(problem_.measurement.dim()) / 2);
   }
   /// How much of a change in the background the spikes take up themselves.
   double covered_share() const {
-    return double(problem_.spikes.size()) * squared(atom_sum()) / problem_.atom_energy() /
+    return double(problem_.spikes.size()) * squared(atom_sum()) / problem_.atom_energy /
            double(problem_.y.size());
   }
 
@@ -102,10 +102,9 @@ class Sweeps {
 void insert(Blasso& problem, Spikes peaks) {
   if (!problem.measurement.is_local()) peaks.resize(1);
   const auto near = neighbours_within(problem.measurement, peaks, kCoupled);
-  const double energy = problem.atom_energy();
   for (Index i = 0; i < std::ssize(peaks); ++i) {
     if (std::ranges::any_of(near[i], [&](Index j) { return j < i; })) continue;
-    peaks[i].amplitude = shrunk(peaks[i].amplitude, problem.penalty) / energy;
+    peaks[i].amplitude = shrunk(peaks[i].amplitude, problem.penalty) / problem.atom_energy;
     problem.measurement.render({&peaks[i], 1}, -1, problem.residual);
     problem.spikes.push_back(peaks[i]);
   }
@@ -115,7 +114,7 @@ void insert(Blasso& problem, Spikes peaks) {
 
 void sliding_frank_wolfe(Blasso& problem, double tolerance, Index most) {
   // An error of δ·penalty in a correlation costs this times δ².
-  const double unit = squared(problem.penalty) / problem.atom_energy() / 2;
+  const double unit = squared(problem.penalty) / problem.atom_energy / 2;
   // Early rounds are undone by later ones, so only the last need settle finely.
   for (const double accuracy : {0.03, tolerance / 10}) {
     Sweeps sweeps(problem, {.penalty = problem.penalty, .least_gain = unit * squared(accuracy)});
@@ -135,7 +134,7 @@ void sliding_frank_wolfe(Blasso& problem, double tolerance, Index most) {
 }
 
 void refit(Blasso& problem) {
-  const double unit = squared(problem.penalty) / problem.atom_energy();
+  const double unit = squared(problem.penalty) / problem.atom_energy;
   Sweeps(problem, {.least_gain = 1e-7 * unit}).settle(0, 50);
 }
 

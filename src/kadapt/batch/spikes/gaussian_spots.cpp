@@ -2,6 +2,7 @@
 
 #include "kadapt/core/errors.hpp"
 #include "kadapt/core/fields.hpp"
+#include "kadapt/core/median.hpp"
 #include "kadapt/simd/matrices.hpp"
 #include "kadapt/simd/solvers.hpp"
 #include "kadapt/simd/vectors.hpp"
@@ -135,8 +136,7 @@ double GaussianSpots::noise(Input<double> samples) const {
     sizes.push_back(std::abs(at(0) - 4 * at(1) + 6 * at(2) - 4 * at(3) + at(4)));
   }
   if (sizes.empty()) return 0;
-  std::nth_element(sizes.begin(), sizes.begin() + std::ssize(sizes) / 2, sizes.end());
-  return sizes[sizes.size() / 2] / (0.6745 * std::sqrt(70.0));
+  return upper_median(sizes) / (0.6745 * std::sqrt(70.0));
 }
 
 }  // namespace kadapt::spikes

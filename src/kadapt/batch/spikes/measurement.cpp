@@ -67,10 +67,13 @@ void Measurement::correlate(const Spike& at, Input<double> samples, Output<doubl
   simd::dots<double>(rows.grid(), part, values);
 }
 
-Spike Searchable::central() const {
+double Searchable::central_energy() const {
   Spike spike{1, {}};
   for (const Axis& axis : axes_) spike.position.push_back((axis.low + axis.high) / 2);
-  return spike;
+  const Patch patch = patch_of({&spike, 1}, 0);
+  Vector<double> atom(patch.count());
+  atoms(spike.position, patch, as_row(Output<double>(atom)));
+  return simd::energy<double>(atom);
 }
 
 }  // namespace kadapt::spikes

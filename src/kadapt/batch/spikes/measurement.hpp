@@ -82,8 +82,8 @@ class Searchable : public Measurement {
   virtual bool is_local() const = 0;
   /// The standard deviation of the noise, estimated from the samples.
   virtual double noise(Input<double> samples) const = 0;
-  /// A spike in the middle, of amplitude 1.
-  Spike central() const;
+  /// ‖ϕ‖² away from the edges.
+  double central_energy() const;
 };
 
 }  // namespace kadapt::spikes

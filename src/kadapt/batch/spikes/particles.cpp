@@ -36,7 +36,7 @@ void particle_descent(Blasso& problem, double tolerance, Index most) {
   if (start.empty()) return;
   const Index dim = problem.measurement.dim();
   const double strongest = std::abs(start[0].amplitude);
-  const double negligible = 1e-10 * problem.penalty / problem.atom_energy();
+  const double negligible = 1e-10 * problem.penalty / problem.atom_energy;
   problem.spikes = particle_grid(problem, 1e4 * negligible);
   double rate = 0.5 / strongest;
   double objective = kInfinity;

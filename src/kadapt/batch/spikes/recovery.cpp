@@ -3,6 +3,7 @@
 #include "kadapt/batch/spikes/solvers.hpp"
 #include "kadapt/core/denormals.hpp"
 #include "kadapt/core/limits.hpp"
+#include "kadapt/core/median.hpp"
 #include "kadapt/simd/vectors.hpp"
 
 namespace kadapt::spikes {
@@ -17,7 +18,7 @@ double penalty_from_noise(const Blasso& problem) {
   const double level = std::sqrt(2 * std::log(cells)) + 1.1;
   Searchable::Scan scan;
   problem.measurement.scan(problem.residual, scan);
-  return std::max({level * problem.measurement.noise(problem.y) * std::sqrt(problem.atom_energy()),
+  return std::max({level * problem.measurement.noise(problem.y) * std::sqrt(problem.atom_energy),
                    kLeastShare * simd::peak<double>(scan.values), 1e-100});
 }
 
@@ -63,8 +64,7 @@ Recovery recover(const Searchable& measurement, Input<double> y, const RecoveryO
   Blasso problem{measurement, y, options.penalty, options.positive, options.background};
   if (options.background) {
     std::vector<double> sorted(y.begin(), y.end());
-    std::nth_element(sorted.begin(), sorted.begin() + std::ssize(y) / 2, sorted.end());
-    problem.background = sorted[y.size() / 2];
+    problem.background = upper_median(sorted);
     problem.recompute_residual();
   }
   if (options.penalty == 0) problem.penalty = penalty_from_noise(problem);

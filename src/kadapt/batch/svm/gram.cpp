@@ -1,7 +1,5 @@
 #include "kadapt/batch/svm/gram.hpp"
 
-#include <array>
-
 #include "kadapt/core/interrupt.hpp"
 #include "kadapt/core/parallel.hpp"
 #include "kadapt/simd/matrices.hpp"
@@ -100,19 +98,10 @@ void sum_kernels(const Kernel& kernel, Rows<double> centres, Rows<double> weight
     simd::add_transposed_product<double>(collapsed.grid(), weights, centres);
     return simd::multiply<double>(sums, collapsed.grid(), columns);
   }
-  constexpr Index kCentres = 24;
-  constexpr Index kColumns = 48;
-  alignas(kAlignment) std::array<double, kCentres * kColumns> cells;
   for (Index k = 0; k < sums.count; ++k) std::ranges::fill(sums[k], 0);
-  for (Index at = 0; at < columns.dim; at += kColumns) {
-    const Rows<double> strip = columns.columns(at, std::min(kColumns, columns.dim - at));
-    for (Index first = 0; first < centres.count; first += kCentres) {
-      const Grid<double> table{cells.data(), std::min(kCentres, centres.count - first), strip.dim,
-                               padded<double>(strip.dim)};
-      kernel.tabulate<double>(table, centres.rows(first, table.count), strip);
-      simd::add_transposed_product<double>(sums.columns(at, strip.dim),
-                                           weights.rows(first, table.count), table);
-    }
+  for (Index at = 0; at < columns.dim; at += Kernel::kTableColumns) {
+    const Index width = std::min(Kernel::kTableColumns, columns.dim - at);
+    kernel.add_sums<double>(sums.columns(at, width), centres, weights, columns.columns(at, width));
   }
 }
 

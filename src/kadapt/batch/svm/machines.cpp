@@ -4,6 +4,7 @@
 
 #include "kadapt/core/errors.hpp"
 #include "kadapt/core/interrupt.hpp"
+#include "kadapt/core/limits.hpp"
 #include "kadapt/core/parallel.hpp"
 #include "kadapt/linalg/cholesky.hpp"
 #include "kadapt/linalg/eigen.hpp"
@@ -135,7 +136,6 @@ std::vector<double> Svc::class_weights(const std::vector<std::vector<Index>>& me
 }
 
 void Svc::fit(const Training& training) {
-  constexpr Index kMostClasses = 1000;
   const svm::Gram gram = begin_fit(training);
   std::map<double, std::vector<Index>> by_label;
   for (Index i = 0; i < training.size(); ++i) {
@@ -152,7 +152,7 @@ void Svc::fit(const Training& training) {
   const Index count = std::ssize(members);
   if (count < 2)
     throw DataError("a classifier needs at least two classes, but there is only one class");
-  require_within_limit("classes", count, kMostClasses);
+  require_within_limit("classes", count, limits::kClasses);
   const std::vector<double> factors = class_weights(members);
 
   std::vector<std::pair<Index, Index>> pairs;

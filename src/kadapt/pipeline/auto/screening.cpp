@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "kadapt/core/median.hpp"
 #include "kadapt/simd/vectors.hpp"
 
 namespace kadapt::search {
@@ -81,9 +82,7 @@ void add_leads(std::vector<Lead>& leads, std::vector<double> scores, Index signa
   double spread = 1;
   if (scores.size() >= 64) {
     std::vector<double> sorted = scores;
-    const auto middle = sorted.begin() + std::ssize(sorted) / 2;
-    std::nth_element(sorted.begin(), middle, sorted.end());
-    spread = std::max(1.0, *middle / 0.675);
+    spread = std::max(1.0, upper_median(sorted) / 0.675);
   }
   for (Index found = 0; found < kLeadsPerTest; ++found) {
     const auto best = std::ranges::max_element(scores);
